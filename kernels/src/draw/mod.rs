@@ -1,0 +1,7 @@
+//! Pictures at a model's own resolution. Scaling and labels are left to whoever shows them.
+
+mod color_map;
+mod picture;
+
+pub use color_map::ColorMap;
+pub use picture::{Picture, Rgb};

@@ -1,0 +1,139 @@
+//! Where each row of a lattice is stored, and where each tile's ghosts come from.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+
+use super::{CacheLine, Tile};
+
+/// A tile of about this size stays in a core's own cache.
+const TILE_BYTES: usize = 400 << 10;
+/// Below this, a thread of its own costs a tile more than it saves.
+const THREAD_BYTES: usize = 24 << 10;
+/// Shorter tiles spend too much of their time on ghosts.
+const LEAST_SPAN: usize = 64;
+const MOST_DEPTH: usize = 16;
+
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub lines: usize,
+    pub height: usize,
+    /// Into how many bands the rows are folded. Position `p` of band `b` is row `b * length + p`.
+    /// Rows past the last repeat the first ones.
+    pub bands: usize,
+    /// The scalars of one row in one line.
+    pub scalars: usize,
+}
+
+impl Shape {
+    /// Positions along a line.
+    pub fn length(self) -> usize {
+        self.height.div_ceil(self.bands)
+    }
+
+    /// Scalars at one position.
+    pub fn width(self) -> usize {
+        self.bands * self.scalars
+    }
+}
+
+pub struct Layout {
+    pub shape: Shape,
+    /// Steps in a full pass, and ghost positions at each end of a tile.
+    pub depth: usize,
+    /// Scalars from one line of a tile to the next.
+    pub stride: usize,
+    pub tiles: Vec<Plan>,
+    tile_bytes: usize,
+}
+
+pub struct Plan {
+    pub positions: Range<usize>,
+    /// What to copy into each line to start a pass.
+    pub runs: Vec<Run>,
+    /// Runs of one scalar, which are not worth a call to `memcpy`.
+    pub singles: Vec<Run>,
+}
+
+pub struct Run {
+    pub tile: usize,
+    pub from: usize,
+    pub to: usize,
+    pub scalars: usize,
+}
+
+impl Layout {
+    pub fn new(shape: Shape, scalar_bytes: usize) -> Self {
+        let length = shape.length();
+        let bytes = shape.lines * length * shape.width() * scalar_bytes;
+        let threads = rayon::current_num_threads().min(bytes / THREAD_BYTES).max(1);
+        let wanted = bytes.div_ceil(TILE_BYTES).next_multiple_of(threads);
+        let most = (length / LEAST_SPAN).max(threads.min(length / 16)).max(1);
+        let span = length.div_ceil(wanted.min(most));
+        let depth = (span.isqrt() + 1).min(span).min(MOST_DEPTH);
+        let stride = (span + 2 * depth) * shape.width();
+        let tiles = (0..length)
+            .step_by(span)
+            .map(|start| Plan::new(shape, start..length.min(start + span), span, depth))
+            .collect();
+        Self { shape, depth, stride, tiles, tile_bytes: (shape.lines + 2) * stride * scalar_bytes }
+    }
+
+    pub fn blank(&self) -> Vec<Tile> {
+        let length = self.tile_bytes.div_ceil(size_of::<CacheLine>());
+        self.tiles.iter().map(|_| vec![CacheLine::zeroed(); length]).collect()
+    }
+
+    /// Calls `each(line, y, scalars)` for the rows of a tile at rest, repeated ones included.
+    #[inline(always)]
+    pub fn rows(&self, tile: usize, mut each: impl FnMut(usize, usize, Range<usize>)) {
+        let Shape { lines, bands, scalars, .. } = self.shape;
+        let (length, width) = (self.shape.length(), self.shape.width());
+        for line in 0..lines {
+            for band in 0..bands {
+                let mut at = (line + 1) * self.stride + self.depth * width + band * scalars;
+                for position in self.tiles[tile].positions.clone() {
+                    each(line, band * length + position, at..at + scalars);
+                    at += width;
+                }
+            }
+        }
+    }
+}
+
+impl Plan {
+    fn new(shape: Shape, positions: Range<usize>, span: usize, depth: usize) -> Self {
+        let (length, width) = (shape.length(), shape.width());
+        let mut runs: Vec<Run> = Vec::new();
+        for offset in 0..positions.len() + 2 * depth {
+            let wanted = (positions.start + offset) as isize - depth as isize;
+            for band in 0..shape.bands {
+                let (source, position) = if (0..length as isize).contains(&wanted) {
+                    (band, wanted as usize)
+                } else {
+                    let y = ((band * length) as isize + wanted).rem_euclid(shape.height as isize);
+                    (y as usize / length, y as usize % length)
+                };
+                let tile = position / span;
+                let from = (depth + position % span) * width + source * shape.scalars;
+                let to = offset * width + band * shape.scalars;
+                match runs.last_mut() {
+                    Some(run) if run.tile == tile && run.from + run.scalars == from => {
+                        run.scalars += shape.scalars;
+                    }
+                    _ => runs.push(Run { tile, from, to, scalars: shape.scalars }),
+                }
+            }
+        }
+        let (short, runs): (Vec<_>, _) = runs.into_iter().partition(|run| run.scalars < 8);
+        let split = |run: Run| {
+            (0..run.scalars).map(move |i| Run {
+                from: run.from + i,
+                to: run.to + i,
+                scalars: 1,
+                ..run
+            })
+        };
+        Self { positions, runs, singles: short.into_iter().flat_map(split).collect() }
+    }
+}

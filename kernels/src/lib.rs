@@ -1,0 +1,54 @@
+//! Artificial-life models, with their measures and drawing.
+//!
+//! Every simulation is an immutable value, and gives the same bits on any CPU and at any thread
+//! count. Work is spread over the current rayon pool.
+//!
+//! ```
+//! use orbium_kernels::automata::{Board, Edges, Life, LifeRule, pattern};
+//! use orbium_kernels::{Simulation, Size};
+//!
+//! let board = Board::centred(&pattern("glider")?, Size::square(40)?)?;
+//! let glider = Life::new(&board, LifeRule::CONWAY, Edges::Wrap);
+//! assert_eq!(glider.translation(&glider.step(4)), Some([1, 1]));
+//! # Ok::<(), orbium_kernels::Error>(())
+//! ```
+
+pub mod automata;
+pub mod draw;
+pub mod fields;
+pub mod measure;
+pub mod memory;
+pub mod random;
+pub mod rules;
+
+mod error;
+mod lattice;
+mod size;
+
+pub use error::{Error, Result};
+pub use size::Size;
+
+/// The protocol that every model follows.
+pub trait Simulation: Clone + Send + Sync + 'static {
+    /// The state `count` steps later. `step(a).step(b)` equals `step(a + b)` exactly.
+    #[must_use]
+    fn step(&self, count: u64) -> Self;
+
+    /// How many steps lie between the start and this state.
+    fn steps(&self) -> u64;
+
+    /// The default picture, on a colour scale that does not depend on the state.
+    fn picture(&self) -> Result<draw::Picture>;
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,0 +1,16 @@
+//! Numbers that say what a state looks like, or what a run did.
+
+mod cycle;
+mod morphology;
+mod translation;
+
+pub use cycle::{Cycle, cycle};
+pub use morphology::{Morphology, morphology};
+pub use translation::translation;
+
+/// The value below which `share` of the sorted, non-empty `values` lie, interpolated linearly.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    if below == above { below } else { below + place.fract() * (above - below) }
+}
