@@ -54,6 +54,13 @@ impl Field {
         Self::new(size, cells.map(|index| SplitMix::unit_at(seed, index as u64)).collect())
     }
 
+    /// Each cell's column, and each cell's row.
+    pub fn coordinates(size: Size) -> Result<[Self; 2]> {
+        let (width, cells) = (size.width(), 0..size.fits(8.0)?.cells());
+        let (x, y) = cells.map(|index| ((index % width) as f32, (index / width) as f32)).unzip();
+        Ok([Self::new(size, x)?, Self::new(size, y)?])
+    }
+
     pub fn size(&self) -> Size {
         self.size
     }

@@ -1,0 +1,117 @@
+//! `orbium replay`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::run::duration;
+use super::{Resources, Verdict, terminal};
+use crate::diagnostic::Diagnostic;
+use crate::{files, transcript};
+
+#[derive(clap::Args)]
+pub struct Replay {
+    /// Transcripts, or folders to search for .yaml and .yml files.
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Write new prints, exact measures and digests into the transcripts. Comments and bounds stay.
+    #[arg(long)]
+    update: bool,
+    /// Write a JUnit report, with a case for each box.
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Replay only every Nth transcript, starting from the Ith.
+    #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
+    shard: (usize, usize),
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Replay {
+    pub async fn execute(self) -> Verdict {
+        let (paths, pool) = (self.transcripts()?, self.resources.pool(false)?);
+        let (bar, mut replays, mut unusable) = (terminal::progress(paths.len()), Vec::new(), 0);
+        for path in &paths {
+            let start = std::time::Instant::now();
+            let progress = |name: &str| bar.set_message(format!("{}: {name}", path.display()));
+            let replay = transcript::Replay::run(path, self.update, pool.clone(), progress)
+                .await
+                .unwrap_or_else(|error| {
+                    unusable += 1;
+                    let failure = Diagnostic::new(0, 0, "", format!("{error:#}"));
+                    let case = transcript::Case {
+                        name: "(transcript)".into(),
+                        seconds: 0.0,
+                        failures: vec![failure],
+                    };
+                    transcript::Replay { path: path.clone(), cases: vec![case], updated: false }
+                });
+            bar.suspend(|| terminal::say(&summary(&replay, start.elapsed().as_secs_f64())))?;
+            bar.inc(1);
+            replays.push(replay);
+        }
+        drop(bar);
+        if let Some(path) = &self.junit {
+            let write = |xml: String| {
+                std::fs::create_dir_all(files::parent(path))
+                    .and_then(|()| std::fs::write(path, xml))
+            };
+            write(transcript::junit::xml(&replays)?)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let (passed, failed): (Vec<_>, Vec<_>) = replays
+            .iter()
+            .flat_map(|replay| &replay.cases)
+            .partition(|case| case.failures.is_empty());
+        terminal::say(&format!("{} passed, {} failed", passed.len(), failed.len()))?;
+        ensure!(unusable == 0, "{unusable} of the transcripts could not be used");
+        Ok(failed.is_empty())
+    }
+
+    fn transcripts(&self) -> Result<Vec<PathBuf>> {
+        let mut all = indexmap::IndexSet::new();
+        for path in &self.paths {
+            let is_folder = std::fs::metadata(path)
+                .with_context(|| format!("cannot read {}", path.display()))?
+                .is_dir();
+            let found: Vec<_> = if is_folder {
+                files::find(path, &["yaml", "yml"]).collect()
+            } else {
+                vec![path.clone()]
+            };
+            ensure!(!found.is_empty(), "there are no transcripts in {}", path.display());
+            ensure!(
+                !files::has_extension(path, &["md"]),
+                "{} is a page; `orbium record` makes a transcript of it",
+                path.display()
+            );
+            all.extend(found);
+        }
+        Ok(all.into_iter().skip(self.shard.0 - 1).step_by(self.shard.1).collect())
+    }
+}
+
+fn summary(replay: &transcript::Replay, seconds: f64) -> String {
+    let path = replay.path.display().to_string();
+    let failures = replay
+        .cases
+        .iter()
+        .flat_map(|case| &case.failures)
+        .map(|failure| failure.render(&path) + "\n\n");
+    let verdict = match (replay.passed(), replay.updated) {
+        (true, false) => "ok",
+        (true, true) => "updated",
+        (false, false) => "FAILED",
+        (false, true) => "updated, and still FAILED",
+    };
+    format!("{}{verdict} {path} ({})", failures.collect::<String>(), duration(seconds))
+}
+
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    let parts = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    parts
+        .filter(|&(index, count)| (1..=count).contains(&index))
+        .ok_or_else(|| "write I/N, with I from 1 to N".into())
+}

@@ -1,0 +1,189 @@
+//! `orbium run`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::json;
+
+use super::{Resources, Verdict, terminal};
+use crate::diagnostic::suggest;
+use crate::events::{Event, Figure, Output};
+use crate::session::headless::Headless;
+use crate::{export, files};
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// The page.
+    #[arg(value_name = "DOC")]
+    document: PathBuf,
+    /// Run only this box, which may be a live one. May be repeated.
+    #[arg(long = "box", value_name = "NAME")]
+    boxes: Vec<String>,
+    /// Write each figure to this folder, as BOX-N.png, or BOX-N.json for a plot or table.
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+    /// Compute every box afresh, as the command line always does.
+    #[arg(long)]
+    no_cache: bool,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Run {
+    pub async fn execute(self) -> Verdict {
+        let mut page = self.resources.open(&self.document)?;
+        let indices = self.chosen(&page)?;
+        let (bar, mut written) = (terminal::progress(indices.len()), Ok(()));
+        page.run(&indices, |page, index| {
+            bar.inc(1);
+            if written.is_ok() {
+                written = bar.suspend(|| self.finished(page, index));
+            }
+        })
+        .await;
+        drop(bar);
+        written?;
+        let diagnostics = page.diagnostics();
+        if self.json {
+            let boxes: Vec<_> = indices.iter().map(|&index| as_json(&page, index)).collect();
+            terminal::say(&json!({ "diagnostics": diagnostics, "boxes": boxes }).to_string())?;
+        } else {
+            diagnostics.iter().for_each(|diagnostic| terminal::report(diagnostic, &self.document));
+        }
+        Ok(diagnostics.is_empty()
+            && indices.iter().all(|&index| status(page.output(index)) == "ok"))
+    }
+
+    fn chosen(&self, page: &Headless) -> Result<Vec<usize>> {
+        if self.boxes.is_empty() {
+            return Ok(page.static_boxes());
+        }
+        let find = |name: &String| {
+            let hint = || {
+                suggest(name, page.page().names())
+                    .map(|hint| format!("; {hint}"))
+                    .unwrap_or_default()
+            };
+            page.page().find(name).ok_or_else(|| {
+                anyhow!("{} has no box named `{name}`{}", self.document.display(), hint())
+            })
+        };
+        Ok(self
+            .boxes
+            .iter()
+            .map(find)
+            .collect::<Result<indexmap::IndexSet<_>>>()?
+            .into_iter()
+            .collect())
+    }
+
+    fn finished(&self, page: &Headless, index: usize) -> Result<()> {
+        let (code_box, output) = (&page.page().boxes[index], page.output(index));
+        if let Some(folder) = &self.out {
+            write_figures(folder, &code_box.name, output)
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
+        }
+        if self.json {
+            return Ok(());
+        }
+        let heading = format!(
+            "── {} (line {}, {})",
+            code_box.name,
+            code_box.line(),
+            duration(output.seconds().unwrap_or(0.0))
+        );
+        terminal::say(&terminal::plain(
+            &[heading].into_iter().chain(lines(output)).collect::<Vec<_>>().join("\n"),
+        ))?;
+        let failures =
+            page.failed_checks(index).map(|(_, failure)| failure).chain(page.error(index));
+        failures.for_each(|failure| terminal::report(&failure, &self.document));
+        Ok(())
+    }
+}
+
+fn status(output: &Output) -> &'static str {
+    match output.fault() {
+        Some(_) => "error",
+        None if output.checks().all(|(_, holds, _)| holds) => "ok",
+        None => "failed",
+    }
+}
+
+fn as_json(page: &Headless, index: usize) -> serde_json::Value {
+    let (code_box, output) = (&page.page().boxes[index], page.output(index));
+    let mut timings = indexmap::IndexMap::<&str, f64>::new();
+    for event in output.iter() {
+        if let Event::Timing { label, seconds } = event {
+            *timings.entry(label).or_default() += seconds;
+        }
+    }
+    json!({
+        "name": code_box.name,
+        "line": code_box.line(),
+        "status": status(output),
+        "seconds": output.seconds(),
+        "prints": output.prints(),
+        "measures": output.measures().map(|(name, value)| (name.into(), value.json())).collect::<serde_json::Map<_, _>>(),
+        "checks": output.checks().map(|(claim, holds, _)| json!({ "claim": claim, "holds": holds })).collect::<Vec<_>>(),
+        "figures": output.figures().iter().map(|drawn| json!({ "kind": drawn.figure.kind(), "digest": drawn.digest() })).collect::<Vec<_>>(),
+        "timings": timings,
+        "error": page.error(index),
+    })
+}
+
+fn lines(output: &Output) -> Vec<String> {
+    let (mut lines, mut after_prints, mut figures) = (Vec::new(), 0, output.figures().into_iter());
+    for event in output.iter() {
+        match event {
+            Event::Print { text } => {
+                lines.push(text.clone());
+                after_prints = lines.len();
+            }
+            Event::Measure { name, value } => lines.push(format!("{name} = {value}")),
+            Event::Check { claim, holds, .. } => {
+                lines.push(format!("{} {claim}", if *holds { '✓' } else { '✗' }))
+            }
+            Event::Timing { label, seconds } => {
+                lines.push(format!("{label} took {}", duration(*seconds)))
+            }
+            Event::Figure { figure, caption, .. } => {
+                let digest = figures.next().map(|drawn| drawn.digest()).unwrap_or_default();
+                lines.push(
+                    format!(
+                        "[{} {digest}] {}",
+                        figure.kind(),
+                        caption.as_deref().unwrap_or_default()
+                    )
+                    .trim_end()
+                    .into(),
+                );
+                if let Figure::Table(table) = figure {
+                    lines.extend((!table.columns.is_empty()).then(|| table.columns.join("\t")));
+                    lines.extend(table.rows.iter().map(|row| {
+                        row.iter().map(ToString::to_string).collect::<Vec<_>>().join("\t")
+                    }));
+                }
+            }
+            _ => {}
+        }
+    }
+    lines.splice(after_prints..after_prints, output.tail_lines());
+    lines
+}
+
+fn write_figures(folder: &Path, name: &str, output: &Output) -> Result<()> {
+    std::fs::create_dir_all(folder)?;
+    for (index, drawn) in output.figures().iter().enumerate() {
+        let (extension, bytes) = export::file(drawn)?;
+        files::replace(&folder.join(format!("{name}-{}.{extension}", index + 1)), &bytes)?;
+    }
+    Ok(())
+}
+
+pub fn duration(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.1} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
+}

@@ -1,0 +1,86 @@
+//! Options maps: each key is declared once, with its type and its doc text.
+
+use rhai::{Dynamic, Map};
+
+use super::Mismatch;
+use crate::diagnostic::suggest;
+use crate::script::problem::{Failure, Outcome};
+
+pub struct OptionDoc {
+    pub name: &'static str,
+    pub expects: String,
+    pub doc: &'static str,
+}
+
+pub trait Options: Sized {
+    fn docs() -> Vec<OptionDoc>;
+
+    /// Takes its own keys out of the map.
+    fn extract(map: &mut Map) -> Outcome<Self>;
+}
+
+pub fn take_options<T: Options>(value: Dynamic) -> Result<T, Mismatch> {
+    let mut map = value.try_cast_result::<Map>().map_err(|value| Mismatch::of(&value))?;
+    let options = T::extract(&mut map)?;
+    let Some(unknown) = map.keys().next() else { return Ok(options) };
+    let hint = suggest(unknown, T::docs().iter().map(|option| option.name));
+    Err(Failure::about(unknown, "is not an option here").hint(hint).into())
+}
+
+/// Declares a struct that is read from an options map, which may be left out. Every field is an
+/// `Option`. A last line `..name: Other` takes in the keys of another such struct.
+macro_rules! options {
+    (struct $name:ident {
+        $($(#[doc = $doc:literal])+ $key:ident: $type:ty,)*
+        $(..$rest:ident: $rest_type:ty)?
+    }) => {
+        #[derive(Default)]
+        struct $name {
+            $($key: Option<$type>,)*
+            $($rest: $rest_type,)?
+        }
+
+        const _: () = {
+            use $crate::script::declare::{Arg, Mismatch, OptionDoc, Options, take_options};
+
+            impl Options for $name {
+                fn docs() -> Vec<OptionDoc> {
+                    let own = [$(OptionDoc { name: stringify!($key), expects: <$type>::expects(), doc: concat!($($doc),+) }),*];
+                    own.into_iter()$(.chain(<$rest_type>::docs()))?.collect()
+                }
+
+                fn extract(map: &mut rhai::Map) -> $crate::script::problem::Outcome<Self> {
+                    Ok(Self {
+                        $($key: map.remove(stringify!($key)).map(|value| Arg::named(stringify!($key), value.flatten())).transpose()?,)*
+                        $($rest: Options::extract(map)?,)?
+                    })
+                }
+            }
+
+            impl Arg for $name {
+                const OPTIONAL: bool = true;
+
+                fn expects() -> String {
+                    "a map of options, `#{ … }`".into()
+                }
+
+                fn types() -> Vec<std::any::TypeId> {
+                    vec![std::any::TypeId::of::<rhai::Map>()]
+                }
+
+                fn take(value: rhai::Dynamic) -> Result<Self, Mismatch> {
+                    take_options(value)
+                }
+
+                fn absent() -> Option<Self> {
+                    Some(Self::default())
+                }
+
+                fn options() -> Vec<OptionDoc> {
+                    Self::docs()
+                }
+            }
+        };
+    };
+}
+pub(in crate::script) use options;

@@ -1,0 +1,199 @@
+//! Showing things: single pictures and montages.
+
+use std::sync::Arc;
+
+use orbium_kernels::draw::Picture;
+use orbium_kernels::fields::Field;
+use rayon::prelude::*;
+use rhai::{Array, Dynamic, Engine, NativeCallContext, Scope};
+
+use super::simulation::AnySimulation;
+use crate::events::{self, Event, Panel, Value};
+use crate::script::declare::{Api, Arg, Count, Mismatch, Object, Text, Unused, arg, options};
+use crate::script::host;
+use crate::script::problem::{Failure, Outcome};
+
+/// Browsers refuse a canvas with a longer side.
+const MAX_SIDE: usize = 16_384;
+
+options! {
+    struct ShowOptions {
+        /// A line under the figure. Colour scales are named there without being asked for.
+        caption: String,
+    }
+}
+
+options! {
+    struct MontageOptions {
+        /// Panels in a row. By default up to 4, or else a square.
+        columns: Count,
+    }
+}
+
+pub fn declare(api: &mut Api) {
+    api.topic("Figures", "Pictures keep their own resolution, at most 16,384 pixels a side, and the browser scales them.");
+    api.declare(
+        "show(value, options)",
+        "Draws a simulation, field, image, montage, plot or table. An array of pictures is a montage. Anything else is printed.",
+        |context: &NativeCallContext, value: Dynamic, options: ShowOptions| show(context.engine(), value, options.caption),
+    );
+    api.declare(
+        "montage(panels, options)",
+        "Pictures side by side. Each panel is a simulation, field or image, or `[label, picture]`.",
+        |panels: Panels, options: MontageOptions| montage(panels, options.columns),
+    )
+    .when_unused(Unused::Show);
+    api.object::<Image>();
+    api.object::<Figure>();
+}
+
+/// Shows a box's last value, unless that is what it has just measured.
+pub fn show_last(engine: &Engine, value: Dynamic) -> Outcome<()> {
+    let measured = host::with(|host| host.just_measured.take())?;
+    if value.is_unit()
+        || measured.is_some_and(|measured| {
+            Value::take(value.clone()).is_ok_and(|last| last.to_string() == measured.to_string())
+        })
+    {
+        return Ok(());
+    }
+    show(engine, value, None)
+}
+
+fn show(engine: &Engine, value: Dynamic, caption: Option<String>) -> Outcome<()> {
+    if host::is_muted() {
+        return Ok(());
+    }
+    let figure = if value.is::<Figure>() {
+        value.cast::<Figure>()
+    } else if is_picture(&value) {
+        let (mut panels, legend) = Panels::named("value", value)?.encode()?;
+        Figure::new(events::Figure::Image { panel: panels.remove(0) }, legend)
+    } else if value.as_array_ref().is_ok_and(|items| items.first().is_some_and(is_panel)) {
+        montage(Panels::named("value", value)?, None)?
+    } else {
+        let text: String = engine.eval_expression_with_scope(
+            Scope::new().push_dynamic("value", value),
+            "to_string(value)",
+        )?;
+        host::print(&caption.map_or(text.clone(), |caption| format!("{caption}: {text}")));
+        return Ok(());
+    };
+    match figure.0.as_deref().cloned() {
+        Some((figure, legend)) => host::emit(Event::Figure { figure, caption, legend }),
+        None if caption.is_none() => Ok(()),
+        None => Err(Failure::about("caption", "comes too late for a clip")
+            .hint("put it among the options of `animate`".to_owned())),
+    }
+}
+
+fn montage(panels: Panels, columns: Option<Count>) -> Outcome<Figure> {
+    let columns = panels.columns(columns);
+    let (panels, legend) = panels.encode()?;
+    Ok(Figure::new(events::Figure::Montage { panels, columns }, legend))
+}
+
+/// A figure and its legend, not yet shown. It is empty for a clip, which shows itself as it is made.
+#[derive(Clone, Default)]
+pub struct Figure(Option<Arc<(events::Figure, Vec<String>)>>);
+
+impl Figure {
+    pub fn new(figure: events::Figure, legend: Vec<String>) -> Self {
+        Self(Some(Arc::new((figure, legend))))
+    }
+}
+
+impl Object for Figure {
+    const NAME: &'static str = "Figure";
+
+    fn describe(&self) -> String {
+        format!("Figure({})", self.0.as_ref().map_or("clip", |figure| figure.0.kind()))
+    }
+}
+
+#[derive(Clone)]
+pub struct Image(pub Arc<Picture>);
+
+impl Object for Image {
+    const NAME: &'static str = "Image";
+
+    fn describe(&self) -> String {
+        format!("Image({})", self.0.size)
+    }
+}
+
+/// One or more labelled pictures.
+pub struct Panels(Vec<(String, Image)>);
+
+arg!(
+    Panels,
+    "one or more simulations, fields or images, each alone or as `[label, picture]`",
+    [Dynamic],
+    |value| {
+        if is_panel(&value) {
+            return Ok(Panels(vec![panel(value)?]));
+        }
+        let panels = Vec::<Dynamic>::take(value)?
+            .into_iter()
+            .map(|item| panel(item).map_err(Mismatch::inside));
+        let panels = panels.collect::<Result<Vec<_>, _>>()?;
+        if panels.is_empty() { Err(Mismatch::Found("is empty".into())) } else { Ok(Panels(panels)) }
+    }
+);
+
+impl Panels {
+    pub fn columns(&self, asked: Option<Count>) -> usize {
+        let count = self.0.len();
+        asked.map_or(if count <= 4 { count } else { (count - 1).isqrt() + 1 }, |Count(asked)| {
+            asked.min(count)
+        })
+    }
+
+    /// The panels, and each colour scale among them once.
+    pub fn encode(self) -> Outcome<(Vec<Panel>, Vec<String>)> {
+        let mut legend = indexmap::IndexSet::new();
+        for (_, Image(picture)) in &self.0 {
+            if picture.size.width().max(picture.size.height()) > MAX_SIDE {
+                let message = format!(
+                    "a picture of {} is past the limit of {MAX_SIDE} pixels a side",
+                    picture.size
+                );
+                return Err(Failure::new(message)
+                    .hint("show a part of it, with `.crop(…)` on its field".to_owned()));
+            }
+            legend.extend(picture.legend.clone());
+        }
+        let panels = self
+            .0
+            .into_par_iter()
+            .map(|(label, image)| Panel::new(label, &image.0))
+            .collect::<Result<_, _>>();
+        Ok((panels.map_err(|error| Failure::new(error.to_string()))?, legend.into_iter().collect()))
+    }
+}
+
+fn is_picture(value: &Dynamic) -> bool {
+    value.is::<Image>() || value.is::<Field>() || AnySimulation::types().contains(&value.type_id())
+}
+
+fn is_panel(value: &Dynamic) -> bool {
+    let labelled = |pair: &[Dynamic]| matches!(pair, [label, picture] if Text::types().contains(&label.type_id()) && is_picture(picture));
+    is_picture(value) || value.as_array_ref().is_ok_and(|items| labelled(&items))
+}
+
+fn panel(value: Dynamic) -> Result<(String, Image), Mismatch> {
+    let (label, subject) = match value.try_cast_result::<Array>() {
+        Ok(pair) => {
+            let [label, subject] = <[Dynamic; 2]>::take(pair.into())?;
+            (Text::take(label)?.0, subject)
+        }
+        Err(subject) => (String::new(), subject),
+    };
+    let picture =
+        match subject.try_cast_result::<Image>().map_err(Dynamic::try_cast_result::<Field>) {
+            Ok(image) => return Ok((label, image)),
+            Err(Ok(field)) => field.picture(field.scale())?,
+            Err(Err(other)) => AnySimulation::take(other)?.picture()?,
+        };
+    Ok((label, Image(Arc::new(picture))))
+}

@@ -1,0 +1,91 @@
+//! The methods that every simulation has.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use orbium_kernels::Simulation;
+use orbium_kernels::automata::Life;
+use orbium_kernels::draw::Picture;
+use orbium_kernels::fields::GrayScott;
+use rhai::Dynamic;
+
+use super::figures::Image;
+use crate::script::declare::{Api, Arg, Mismatch, Unused};
+
+pub fn declare(api: &mut Api) {
+    api.topic(
+        "Simulations",
+        "A simulation is an immutable value: its methods return new ones, and copies are cheap. Each also has `set(options)`, \
+         which gives the same state under other parameters or with given data.",
+    );
+    api.declare(
+        "sim.step(count)",
+        "The state `count` steps later, or one step later. `sim.step(a).step(b)` equals `sim.step(a + b)` exactly.",
+        |sim: AnySimulation, count: Option<usize>| sim.step(count.unwrap_or(1) as u64),
+    )
+    .when_unused(Unused::Assign);
+    api.declare("sim.steps", "How many steps it has taken.", |sim: AnySimulation| sim.steps());
+    api.declare("sim.image()", "Its default picture.", |sim: AnySimulation| {
+        sim.picture().map(|picture| Image(Arc::new(picture)))
+    });
+    api.declare(
+        "sim == other",
+        "Whether two simulations have the same state and parameters. Their ages do not count.",
+        AnySimulation::same,
+    );
+    api.declare("sim != other", "", |sim: AnySimulation, other| !sim.same(other));
+}
+
+macro_rules! simulations {
+    ($($model:ident),+) => {
+        pub enum AnySimulation {
+            $($model($model)),+
+        }
+
+        impl AnySimulation {
+            pub fn step(&self, count: u64) -> Dynamic {
+                match self {
+                    $(Self::$model(sim) => Dynamic::from(sim.step(count))),+
+                }
+            }
+
+            pub fn picture(&self) -> orbium_kernels::Result<Picture> {
+                match self {
+                    $(Self::$model(sim) => sim.picture()),+
+                }
+            }
+
+            fn steps(&self) -> u64 {
+                match self {
+                    $(Self::$model(sim) => sim.steps()),+
+                }
+            }
+
+            fn same(self, other: Self) -> bool {
+                match (self, other) {
+                    $((Self::$model(a), Self::$model(b)) => a == b,)+
+                    _ => false,
+                }
+            }
+        }
+
+        impl Arg for AnySimulation {
+            fn expects() -> String {
+                "a simulation".into()
+            }
+
+            fn types() -> Vec<TypeId> {
+                vec![$(TypeId::of::<$model>()),+]
+            }
+
+            fn take(value: Dynamic) -> Result<Self, Mismatch> {
+                $(if value.is::<$model>() {
+                    return Ok(Self::$model(value.cast()));
+                })+
+                Err(Mismatch::of(&value))
+            }
+        }
+    };
+}
+
+simulations!(Life, GrayScott);

@@ -1,0 +1,99 @@
+//! Runs one box of Rhai against the kernels, and reports what happens as events.
+
+mod declare;
+mod explain;
+mod host;
+mod imports;
+mod library;
+mod lints;
+mod problem;
+mod reference;
+#[cfg(test)]
+mod tests;
+mod unit;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rhai::{Dynamic, Engine, OptimizationLevel};
+use serde::{Deserialize, Serialize};
+
+use crate::events::{Event, Fault, Origin};
+use crate::files::Folder;
+pub use imports::Needs;
+pub use reference::{look_up, reference};
+use unit::Unit;
+
+/// Scripts recurse on the native stack, which must have room for [`MAX_CALL_DEPTH`].
+pub const STACK_BYTES: usize = 256 << 20;
+const MAX_CALL_DEPTH: usize = 2000;
+const MAX_EXPRESSION_DEPTH: usize = 512;
+
+/// Everything that a box's result may depend on, apart from the files that it reads.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub script: Arc<str>,
+    /// The scripts of the boxes that it may import, by name.
+    pub boxes: BTreeMap<String, Arc<str>>,
+    pub access: Arc<Access>,
+}
+
+/// Which files a page may read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    /// Where relative paths start.
+    pub base: PathBuf,
+    pub root: Folder,
+}
+
+pub struct Interpreter {
+    engine: Engine,
+    modules: imports::Resolver,
+}
+
+impl Interpreter {
+    pub fn new() -> Self {
+        // Closures are named by a hash, and can be printed. Setting the seed twice is harmless.
+        let _ = rhai::config::hashing::set_hashing_seed(Some([1, 2, 3, 4]));
+        let (mut engine, modules) = (Engine::new(), imports::Resolver::default());
+        engine
+            // The lints read the tree as it was written, and `/` and `**` are our own.
+            .set_optimization_level(OptimizationLevel::None)
+            .set_fast_operators(false)
+            .set_fail_on_invalid_map_property(true)
+            .set_max_call_levels(MAX_CALL_DEPTH)
+            .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
+            .set_module_resolver(modules.clone())
+            .on_print(host::print)
+            .on_debug(|text, _, _| host::print(text))
+            .disable_symbol("eval");
+        unit::record_tokens(&mut engine);
+        library::api().install(&mut engine);
+        Self { engine, modules }
+    }
+
+    /// Sends every event but the last, [`Event::Done`].
+    pub fn run(&self, job: Job, sink: impl Fn(Event) + 'static) {
+        let script = job.script.clone();
+        host::run(job, Box::new(sink), || self.evaluate(script).err());
+    }
+
+    /// Frees the imports that were kept for later runs.
+    pub fn forget_imports(&self) {
+        self.modules.clear();
+    }
+
+    fn evaluate(&self, script: Arc<str>) -> Result<(), Fault> {
+        let unit = Unit::compile(&self.engine, Origin::Own, script)?;
+        let explain = |error| explain::runtime(&self.engine, &unit, error);
+        let value: Dynamic = self.engine.eval_ast(&unit.ast).map_err(explain)?;
+        if unit.ends_in_value {
+            let at =
+                unit.ast.statements().last().map_or(rhai::Position::START, rhai::Stmt::position);
+            library::show_last(&self.engine, value)
+                .map_err(|failure| explain(failure.thrown(at)))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! What the server answers. Every route is behind the guard.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Json, Response};
+use axum::routing::get;
+use tokio::task::spawn_blocking;
+
+use super::library::Library;
+use super::{secret, socket};
+use crate::session::BoxId;
+use crate::{export, files};
+
+const MAX_IMAGE_BYTES: u64 = 64 << 20;
+const IMAGES: [(&str, &str); 7] = [
+    ("png", "image/png"),
+    ("jpg", "image/jpeg"),
+    ("jpeg", "image/jpeg"),
+    ("gif", "image/gif"),
+    ("webp", "image/webp"),
+    ("avif", "image/avif"),
+    ("svg", "image/svg+xml"),
+];
+
+#[derive(rust_embed::Embed)]
+#[folder = "$OUT_DIR/bundle"]
+struct Bundle;
+
+pub fn router(library: Arc<Library>) -> Router {
+    Router::new()
+        .route("/", get(shell))
+        .route("/page/{*path}", get(page))
+        .route("/assets/{*path}", get(asset))
+        .route("/gallery", get(gallery))
+        .route("/socket/{*path}", get(socket::upgrade))
+        .route("/figure/{id}/{number}/{*path}", get(figure))
+        .with_state(library)
+}
+
+/// The editor adds a style sheet of its own, which the nonce lets in. No inline script is allowed.
+async fn shell(headers: HeaderMap) -> Response {
+    let (nonce, host) = (
+        secret(),
+        headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default(),
+    );
+    let policy = format!(
+        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; font-src 'self'; \
+         connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    );
+    let html = include_str!("../../web/index.html").replace("{nonce}", &nonce);
+    ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
+}
+
+/// A page's relative links land here too, so this also serves the pictures in its prose.
+async fn page(
+    State(library): State<Arc<Library>>,
+    Path(path): Path<String>,
+    headers: HeaderMap,
+) -> Response {
+    let kind = |path: &std::path::Path| {
+        IMAGES
+            .iter()
+            .find(|(extension, _)| files::has_extension(path, &[extension]))
+            .map(|image| image.1)
+    };
+    if kind(path.as_ref()).is_none() {
+        return shell(headers).await;
+    }
+    let read = move || {
+        let real = library.root.resolve(path.as_ref()).ok()?;
+        real.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_IMAGE_BYTES)?;
+        Some(([(header::CONTENT_TYPE, kind(&real)?)], std::fs::read(real).ok()?))
+    };
+    spawn_blocking(read).await.ok().flatten().ok_or(StatusCode::NOT_FOUND).into_response()
+}
+
+async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Response {
+    let Some(file) = Bundle::get(&path) else { return StatusCode::NOT_FOUND.into_response() };
+    let tag = format!("\"{}\"", blake3::Hash::from_bytes(file.metadata.sha256_hash()));
+    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag) {
+        return (StatusCode::NOT_MODIFIED, [(header::CACHE_CONTROL, "no-cache")]).into_response();
+    }
+    let kind = file.metadata.mimetype().to_owned();
+    (
+        [
+            (header::CONTENT_TYPE, kind),
+            (header::ETAG, tag),
+            (header::CACHE_CONTROL, "no-cache".into()),
+        ],
+        file.data,
+    )
+        .into_response()
+}
+
+async fn gallery(State(library): State<Arc<Library>>) -> Response {
+    spawn_blocking(move || Json(library.gallery()))
+        .await
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+        .into_response()
+}
+
+/// A box's figure as a PNG, counting from 0.
+async fn figure(
+    State(library): State<Arc<Library>>,
+    Path((id, number, path)): Path<(BoxId, usize, String)>,
+) -> Response {
+    let output =
+        library.open(&path).ok().and_then(|page| page.read(|session| session.output(id).cloned()));
+    let draw = move || Some(export::png(output?.figures().get(number)?));
+    match spawn_blocking(draw).await.ok().flatten() {
+        Some(Ok(png)) => ([(header::CONTENT_TYPE, "image/png")], png).into_response(),
+        Some(Err(error)) => (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
+}

@@ -1,0 +1,116 @@
+//! A session with no one watching: it runs some boxes to their end.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::runs::Runs;
+use super::{Action, Draft, Session, Settings, Status};
+use crate::diagnostic::{Diagnostic, suggest};
+use crate::document::{Kind, Page};
+use crate::events::{Origin, Output, Place};
+use crate::files::{self, Folder};
+use crate::script::Access;
+use crate::worker::Pool;
+
+pub struct Headless {
+    session: Session,
+    pool: Arc<Pool>,
+    access: Arc<Access>,
+}
+
+impl Headless {
+    /// The page may read under the current folder if it lies there, and else under its own.
+    pub fn open(path: &Path, pool: Arc<Pool>) -> io::Result<Self> {
+        let text = files::read_text(path)?;
+        let (own, current) = (Folder::new(files::parent(path))?, Folder::new(Path::new("."))?);
+        let base = own.path().to_owned();
+        let root = if current.resolve(&base).is_ok() { current } else { own };
+        Ok(Self::new(&text, Arc::new(Access { base, root }), pool))
+    }
+
+    /// The same page with other code in one box, and nothing run.
+    pub fn edited(&self, index: usize, code: &str) -> Self {
+        Self::new(&self.page().with_code(index, code), self.access.clone(), self.pool.clone())
+    }
+
+    pub fn page(&self) -> &Page {
+        &self.session.page
+    }
+
+    pub fn output(&self, index: usize) -> &Output {
+        &self.session.boxes.slots[index].output
+    }
+
+    pub fn static_boxes(&self) -> Vec<usize> {
+        (0..self.page().boxes.len())
+            .filter(|&index| self.page().boxes[index].kind == Kind::Static)
+            .collect()
+    }
+
+    /// Runs the boxes side by side, and calls `finished` for each in the order given.
+    pub async fn run(&mut self, indices: &[usize], mut finished: impl FnMut(&Self, usize)) {
+        let (mut runs, mut actions) = Runs::new(self.pool.clone());
+        let (mut next, mut waiting) =
+            (Some(Action::Queue(indices.to_vec())), indices.iter().peekable());
+        while let Some(action) = next {
+            self.session.apply(action).into_iter().for_each(|effect| drop(runs.perform(effect)));
+            while let Some(&index) =
+                waiting.next_if(|&&index| self.session.boxes.slots[index].status == Status::Done)
+            {
+                finished(self, index);
+            }
+            next = if self.session.boxes.is_busy() { actions.recv().await } else { None };
+        }
+    }
+
+    /// The page's own diagnostics, and one for each quote of a measure that its box did not take.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let unmeasured = self.page().quotes().filter_map(|(quote, report)| {
+            let output = self.output(self.page().find(&quote.code_box)?);
+            let missing = output.seconds().is_some()
+                && output.fault().is_none()
+                && output.measure(&quote.measure).is_none();
+            missing.then(|| {
+                let hint = suggest(&quote.measure, output.measures().map(|(name, _)| name));
+                report(format!("the box `{}` does not measure `{}`", quote.code_box, quote.measure))
+                    .with_hint(hint)
+            })
+        });
+        self.page().diagnostics.iter().cloned().chain(unmeasured).collect()
+    }
+
+    pub fn error(&self, index: usize) -> Option<Diagnostic> {
+        let fault = self.output(index).fault()?;
+        Some(self.locate(index, &fault.at, fault.message.clone()).with_hint(fault.hint.clone()))
+    }
+
+    /// Each claim that failed, with where it is made.
+    pub fn failed_checks(&self, index: usize) -> impl Iterator<Item = (&str, Diagnostic)> {
+        let failed = self.output(index).checks().filter(|(_, holds, _)| !holds);
+        failed.map(move |(claim, _, at)| {
+            (claim, self.locate(index, at, format!("a check failed: {claim}")))
+        })
+    }
+
+    fn locate(&self, index: usize, at: &Place, message: String) -> Diagnostic {
+        let index = match &at.origin {
+            Origin::Own => index,
+            Origin::Box(name) => self.page().find(name).unwrap_or(index),
+            Origin::File(path) => {
+                let file = Some(self.access.root.relative(&self.access.base.join(path)));
+                return Diagnostic {
+                    file,
+                    ..Diagnostic::new(at.line, at.column, &at.excerpt, message)
+                };
+            }
+        };
+        self.page().locate(index, at.line, at.column, message)
+    }
+
+    fn new(text: &str, access: Arc<Access>, pool: Arc<Pool>) -> Self {
+        let text: Arc<str> = text.into();
+        let settings = Settings { access: access.clone(), cores: pool.cores, attended: false };
+        Self { session: Session::new(Draft { base: text.clone(), text }, settings), pool, access }
+    }
+}

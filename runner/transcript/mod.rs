@@ -1,0 +1,12 @@
+//! Transcripts: what a page is expected to print, measure and draw, and replaying it against that.
+
+mod compare;
+mod format;
+pub mod junit;
+mod record;
+mod replay;
+mod splice;
+pub mod yaml;
+
+pub use record::{is_recorded, record};
+pub use replay::{Case, Replay};

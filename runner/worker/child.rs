@@ -1,0 +1,102 @@
+//! The worker process.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::io::{self, Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::prints::Prints;
+use super::{Request, allocator, frame};
+use crate::events::Event;
+use crate::script::{self, Interpreter};
+
+/// How often a box that prints too much shows its latest lines.
+const TAIL_PERIOD: Duration = Duration::from_millis(100);
+
+/// Runs requests until stdin closes, which it does when the parent ends in any way.
+pub fn serve(memory: usize) -> anyhow::Result<()> {
+    // A panic may have left anything half-done, so it ends the worker. The parent reads stderr.
+    std::panic::set_hook(Box::new(|panic| {
+        eprintln!("{panic}");
+        std::process::exit(101);
+    }));
+    let interpreter = Arc::new(Interpreter::new());
+    allocator::set_limit(memory);
+    orbium_kernels::memory::set_limit(memory);
+    let mut pools: HashMap<usize, ThreadPool> = HashMap::new();
+    let (mut input, mut length) = (io::stdin().lock(), [0; 4]);
+    while input.read_exact(&mut length).is_ok() {
+        let mut bytes = vec![0; u32::from_be_bytes(length) as usize];
+        input.read_exact(&mut bytes)?;
+        let Request { job, threads } = rmp_serde::from_slice(&bytes)?;
+        write_bytes(&[1]);
+        let pool = match pools.entry(threads) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(
+                ThreadPoolBuilder::new()
+                    .num_threads(threads)
+                    .stack_size(script::STACK_BYTES)
+                    .build()?,
+            ),
+        };
+        // The script runs on one of the pool's own threads, so a kernel starts without a hand-over.
+        let interpreter = interpreter.clone();
+        pool.spawn(move || {
+            let (start, output) = (Instant::now(), Output::default());
+            let sink = output.clone();
+            interpreter.run(job, move |event| sink.send(event));
+            let seconds = start.elapsed().as_secs_f64();
+            // What one box leaves behind must not push the next past the limit.
+            if allocator::used() > memory / 8 {
+                interpreter.forget_imports();
+            }
+            output.flush();
+            write(&Event::Done { seconds });
+        });
+    }
+    Ok(())
+}
+
+#[derive(Clone, Default)]
+struct Output(Arc<Mutex<Prints>>);
+
+impl Output {
+    fn send(&self, event: Event) {
+        let Event::Print { text } = event else { return write(&event) };
+        let mut prints = self.prints();
+        let had_tail = prints.has_tail();
+        prints.push(text, |text| write(&Event::Print { text }));
+        if prints.has_tail() && !had_tail {
+            let running = Arc::downgrade(&self.0);
+            std::thread::spawn(move || {
+                while running.upgrade().map(|prints| Self(prints).flush()).is_some() {
+                    std::thread::sleep(TAIL_PERIOD);
+                }
+            });
+        }
+    }
+
+    /// The lock is held while writing, so no tail can follow the end of the run.
+    fn flush(&self) {
+        if let Some(tail) = self.prints().changed_tail() {
+            write(&tail);
+        }
+    }
+
+    fn prints(&self) -> MutexGuard<'_, Prints> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn write(event: &Event) {
+    write_bytes(&frame(event));
+}
+
+fn write_bytes(bytes: &[u8]) {
+    let mut out = io::stdout().lock();
+    if out.write_all(bytes).and_then(|()| out.flush()).is_err() {
+        std::process::exit(0);
+    }
+}

@@ -1,0 +1,109 @@
+"""Time Orbium beside the fastest peer, in one run. tests/bench/run sets this up and calls it."""
+
+import argparse
+import contextlib
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import notebooks
+import peers
+
+HERE = Path(__file__).resolve().parent
+ORBIUM = os.environ["ORBIUM"]
+RUNS = 5
+
+
+@dataclass(frozen=True)
+class Row:
+    task: str
+    ours: float
+    peer: str = ""
+    theirs: float = 0.0
+    note: str = ""
+
+    def __str__(self) -> str:
+        line = f"{self.task:22} {1000 * self.ours:9.2f} ms"
+        if self.peer:
+            ratio = self.theirs / self.ours
+            line += f"  {self.peer:18} {1000 * self.theirs:9.2f} ms {ratio:7.2f}x"
+        return f"{line}  {self.note}".rstrip()
+
+
+def output_of(*command: str | Path) -> Any:
+    return json.loads(subprocess.check_output(command))
+
+
+def simulation(name: str, quick: bool) -> Row:
+    workload = peers.WORKLOADS[name]
+    fastest = next(result for result in peers.compare(name, quick) if result.fastest)
+    command = (ORBIUM, "run", HERE / "workloads.md", "--box", name, "--json")
+    runs = [output_of(*command)["boxes"][0] for _ in range(RUNS)]
+    figure = runs[0]["measures"]["figure"]
+    if abs(figure - workload.expected) > workload.tolerance * workload.expected:
+        sys.exit(f"{name}: our {workload.figure} is {figure}, not {workload.expected}")
+    ours = statistics.median(run["timings"]["run"] for run in runs)
+    return Row(name, ours, fastest.peer, fastest.median, f"{workload.figure} {figure:.7g}")
+
+
+def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path("page.md").write_text("".join(f"```rhai\n:::static\n{box}\n```\n\n" for box in boxes))
+        command = [ORBIUM, "run", "page.md"]
+        runs = [peers.timed(lambda: subprocess.check_output(command, text=True)) for _ in range(21)]
+        if expected not in runs[0][1]:
+            sys.exit(f"the page did not print {expected!r}")
+        # The sampler would miss a process this short, so the last box is made to linger.
+        Path("page.md").write_text(f"{Path('page.md').read_text()}:::static\nloop {{}}\n:::\n")
+        memory = notebooks.peak_memory([*command, "--timeout", "0.3"])
+    return statistics.median(run[0] for run in runs), f"peak RSS {memory['peak_rss_mib']} MiB"
+
+
+def notebook() -> Iterator[Row]:
+    theirs = output_of(sys.executable, HERE / "peers/notebooks.py", "--json")["results"]
+
+    def beside(task: str, ours: float, their_task: str, note: str = "") -> Row:
+        rivals = [result for result in theirs if result["task"] == their_task]
+        fastest = min(rivals, key=lambda result: result["median"])
+        return Row(task, ours, fastest["peer"], fastest["median"], note)
+
+    seconds, memory = whole_process(["print(`hello ${6 * 7}`);"], "hello 42")
+    yield beside("one box", seconds, "hello", memory)
+    boxes = [f"let x{i} = {i} + 1;" for i in range(199)] + ['print("total 198");']
+    seconds, memory = whole_process(boxes, "total 198")
+    yield beside("200 boxes", seconds, "200-cells", memory)
+    browser = output_of("node", HERE / "browser.mjs")
+    yield beside("run to result", browser.pop("run to result"), "round-trip")
+    yield beside("clip, with simulation", browser.pop("whole clip"), "animation")
+    yield from (Row(task, seconds) for task, seconds in browser.items())
+
+
+def main() -> None:
+    names = re.findall(r"^:::static (\S+)", (HERE / "workloads.md").read_text(), re.MULTILINE)
+    choices = [*names, "notebook"]
+    parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
+    parser.add_argument("tasks", nargs="*", metavar="TASK", help=", ".join(choices))
+    parser.add_argument("--all-peers", action="store_true", help="include those that take minutes")
+    args = parser.parse_args()
+    if unknown := [task for task in args.tasks if task not in choices]:
+        parser.error(f"unknown task {unknown[0]!r}; choose from {', '.join(choices)}")
+    for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, str(os.cpu_count()))
+
+    print(f"{'':22} {'Orbium':>12}  {'fastest peer':31} {'ratio':>8}")
+    for task in args.tasks or choices:
+        for row in notebook() if task == "notebook" else [simulation(task, not args.all_peers)]:
+            print(row, flush=True)
+    print(peers.versions(peers.LIBRARIES + notebooks.LIBRARIES))
+
+
+if __name__ == "__main__":
+    main()

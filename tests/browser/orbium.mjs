@@ -1,0 +1,64 @@
+// A real server over a temporary folder, and the system's Chromium. The benchmark uses these too.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const binary =
+  process.env.ORBIUM ?? fileURLToPath(new URL("../../target/debug/orbium", import.meta.url));
+
+function onPath(names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export const launchOptions = {
+  executablePath: process.env.CHROMIUM ?? onPath(["chromium", "chromium-browser", "google-chrome"]),
+  args: ["--disable-gpu", "--disable-quic"],
+};
+
+export const fence = (name, code) => `\`\`\`rhai\n:::static ${name}\n${code}\n\`\`\`\n\n`;
+
+export class Orbium {
+  constructor() {
+    this.root = mkdtempSync(join(tmpdir(), "orbium-"));
+    this.folder = join(this.root, "pages");
+    mkdirSync(this.folder);
+  }
+
+  write(name, text) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  read(name) {
+    return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  /** A second start takes the same port. */
+  async start() {
+    const env = { ...process.env, ORBIUM_DRAFTS: join(this.root, "drafts") };
+    const port = this.url?.port ?? "0";
+    this.child = spawn(binary, ["serve", this.folder, "--no-open", "--port", port], {
+      env,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    const [line] = await once(createInterface(this.child.stdout), "line");
+    this.url = new URL(line);
+  }
+
+  async stop() {
+    if (this.child?.kill("SIGKILL")) await once(this.child, "exit");
+  }
+
+  async close() {
+    await this.stop();
+    rmSync(this.root, { recursive: true });
+  }
+
+  address(name) {
+    return `${this.url.origin}/page/${encodeURIComponent(name)}${this.url.search}`;
+  }
+}

@@ -1,0 +1,9 @@
+//! The real binary, driven as a user or a browser would drive it.
+
+mod client;
+mod guard;
+mod limits;
+mod project;
+mod replay;
+mod run;
+mod serve;

@@ -1,0 +1,40 @@
+// Bundles src/ into the folder given as the argument. build.rs runs this.
+import { readFile, rm } from "node:fs/promises";
+import { build } from "esbuild";
+
+const outdir = process.argv[2];
+
+/**
+ * KaTeX lists each font in three formats. Every browser that runs this page reads the first.
+ * @type {import("esbuild").Plugin}
+ */
+const woff2Only = {
+  name: "woff2-only",
+  setup(bundler) {
+    bundler.onLoad({ filter: /katex\.min\.css$/ }, async ({ path }) => {
+      const css = await readFile(path, "utf8");
+      return {
+        contents: css.replace(/,url\([^)]+\.(woff|ttf)\) format\([^)]+\)/g, ""),
+        loader: "css",
+      };
+    });
+  },
+};
+
+await rm(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: {
+    main: "src/main.ts",
+    style: "src/style/index.css",
+    math: "katex/dist/katex.min.css",
+  },
+  outdir,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  loader: { ".woff2": "file" },
+  plugins: [woff2Only],
+  logLevel: "warning",
+});

@@ -1,0 +1,65 @@
+// A figure with its caption.
+
+import { el } from "../dom";
+import { formatValue } from "../format";
+import type { Figure, Table } from "../protocol";
+import { stills } from "./panels";
+import { plot } from "./plot";
+
+export interface Download {
+  href: string;
+  download: string;
+}
+
+type Still = Exclude<Figure, { kind: "clip" }>;
+
+export function figure(
+  content: Still | HTMLElement,
+  caption: string | null,
+  legend: string[],
+  download: Download,
+): HTMLElement {
+  const isPicture =
+    content instanceof HTMLElement || content.kind === "image" || content.kind === "montage";
+  return el(
+    "figure",
+    content instanceof HTMLElement ? "clip" : content.kind,
+    content instanceof HTMLElement ? content : draw(content),
+    el(
+      "figcaption",
+      {},
+      caption && el("span", {}, caption),
+      ...legend.map((scale) => el("span", "legend", scale)),
+      isPicture && el("a", { ...download, title: "Download as PNG" }, "Download"),
+    ),
+  );
+}
+
+function draw(content: Still): Element {
+  switch (content.kind) {
+    case "image":
+      return stills([content.panel], 1);
+    case "montage":
+      return stills(content.panels, content.columns);
+    case "plot":
+      return plot(content);
+    case "table":
+      return table(content);
+  }
+}
+
+function table({ columns, rows }: Table): HTMLElement {
+  const align = (column: number): string =>
+    /^-?[\d.]+(e.*)?$/.test(String(rows[0]?.[column])) ? "number" : "";
+  const head = el("tr", {}, ...columns.map((name, column) => el("th", align(column), name)));
+  const body = el("tbody");
+  for (const row of rows)
+    body.append(
+      el("tr", {}, ...row.map((cell, column) => el("td", align(column), formatValue(cell)))),
+    );
+  return el(
+    "div",
+    { className: "scroller", tabIndex: 0 },
+    el("table", {}, columns.length > 0 && el("thead", {}, head), body),
+  );
+}

@@ -1,0 +1,114 @@
+// What surrounds the essay: the top bar, its notices, and the contents list.
+
+import { button, type Child, el, fill, withCode } from "../dom";
+import type { Command, Heading, PageView } from "../protocol";
+import { themeButton } from "../theme";
+import type { LinkState } from "./link";
+
+const LINK_NOTICES: Record<LinkState, string> = {
+  online: "",
+  offline: "The server is not answering. This browser keeps what you type until it is back.",
+  "signed-out":
+    "The server has restarted. Open the URL that it printed, and this tab will carry on with your edits.",
+};
+
+export class Chrome {
+  readonly top: HTMLElement;
+  readonly contents = el("nav", { className: "contents", ariaLabel: "Contents" });
+  private readonly state = el("span", { className: "state", role: "status" });
+  private readonly linkNotice = el("div", { role: "alert" });
+  private readonly notices = el("div", { role: "alert" });
+  private readonly revert: HTMLButtonElement;
+  private readonly save: HTMLButtonElement;
+  private readonly stop: HTMLButtonElement;
+  private problems = "";
+
+  constructor(
+    private readonly file: string,
+    private readonly send: (command: Command) => void,
+  ) {
+    this.save = button("Save", "Save (Ctrl-S)", () => send({ type: "save" }));
+    this.stop = button("Stop all", "Stop every box (Ctrl-.)", () => send({ type: "stop_all" }));
+    this.revert = button("Revert", "Throw away the unsaved edits", () => {
+      if (confirm("Throw away the unsaved edits to this page?")) send({ type: "revert" });
+    });
+    this.revert.hidden = true;
+    const runAll = button("Run all", "Run every static box again", () => send({ type: "run_all" }));
+    const home = el("a", { className: "brand", href: "/" }, "Orbium");
+    const bar = el("div", "bar", home, el("span", "file", file), this.state, el("span", "gap"));
+    bar.append(this.revert, runAll, this.stop, this.save, themeButton());
+    this.top = el("header", "top", bar, el("div", "notices", this.linkNotice, this.notices));
+  }
+
+  showLink(state: LinkState): void {
+    document.body.dataset.link = state;
+    if (this.linkNotice.textContent !== LINK_NOTICES[state])
+      fill(this.linkNotice, [state !== "online" && notice(LINK_NOTICES[state])]);
+  }
+
+  showRefusal(reason: string): void {
+    fill(this.notices, [notice(reason)]);
+  }
+
+  showTyping(): void {
+    this.say("Unsaved");
+    this.save.disabled = this.revert.hidden = false;
+  }
+
+  showState({ unsaved, on_disk }: PageView, settled: boolean, busy: number): void {
+    const edited = unsaved || !settled;
+    this.say(edited ? "Unsaved" : on_disk ? "Saved" : "Not on disk");
+    this.save.disabled = !edited && on_disk;
+    this.revert.hidden = !edited;
+    this.stop.classList.toggle("active", busy > 0);
+    document.body.dataset.busy = String(busy);
+  }
+
+  showProblems({ conflict, notice: text, diagnostics }: PageView): void {
+    const problems = JSON.stringify([conflict, text, diagnostics]);
+    if (problems === this.problems) return;
+    this.problems = problems;
+    const located = diagnostics.map(({ line, message, hint }) =>
+      notice(
+        el("b", {}, `${this.file}:${line} `),
+        ...withCode(hint ? `${message} (${hint})` : message),
+      ),
+    );
+    fill(this.notices, [
+      conflict !== null && this.conflictNotice(conflict),
+      text && notice(text),
+      ...located,
+    ]);
+  }
+
+  showContents(headings: Heading[]): void {
+    const listed = headings.filter(({ level }, index) => level <= 3 && (level > 1 || index > 0));
+    const items = listed.map(({ level, slug, text }) =>
+      el("li", `level-${level}`, el("a", { href: `#${slug}` }, text)),
+    );
+    const list = el("ol");
+    fill(list, items);
+    const open = matchMedia("(min-width: 78rem)").matches;
+    fill(this.contents, [
+      items.length > 1 && el("details", { open }, el("summary", {}, "Contents"), list),
+    ]);
+  }
+
+  private say(state: string): void {
+    if (this.state.textContent !== state) this.state.textContent = state;
+  }
+
+  private conflictNotice(diff: string): HTMLElement {
+    const resolve = (keep_mine: boolean) => (): void => this.send({ type: "resolve", keep_mine });
+    return notice(
+      "Another editor changed lines that you have edited here. Whichever version you leave is kept in a file beside this one. ",
+      button("Save mine", "Save this version, and copy the other", resolve(true)),
+      button("Load theirs", "Load the other version, and copy this one", resolve(false)),
+      el("details", {}, el("summary", {}, "What differs"), el("pre", {}, diff)),
+    );
+  }
+}
+
+function notice(...children: Child[]): HTMLElement {
+  return el("div", "notice", ...children);
+}

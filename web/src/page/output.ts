@@ -1,0 +1,198 @@
+// A box's events as elements. The last run's stay, dimmed, until the new run's take their places.
+
+import { button, el, withCode } from "../dom";
+import { Clip } from "../figures/clip";
+import { type Download, figure } from "../figures/figure";
+import { formatSeconds, formatValue } from "../format";
+import type { Event, Fault, Place, Status, Value } from "../protocol";
+
+export interface Places {
+  download(figure: number): Download;
+  label(place: Place): string;
+  reveal(place: Place): void;
+}
+
+interface Item {
+  element: HTMLElement;
+  dispose?(): void;
+}
+
+export class Output {
+  readonly element = el("div", "output");
+  readonly measures = new Map<string, Value>();
+  fault: Fault | undefined;
+  seconds = 0;
+  finished = false;
+  private run = 0;
+  private received = 0;
+  private failed = false;
+  private items: Item[] = [];
+  /** Last first, so that the next to be replaced is at the end. */
+  private old: Item[] = [];
+  private figures = 0;
+  private clip: { player: Clip; unshown: HTMLElement | undefined } | undefined;
+  private lastPrint: HTMLElement | undefined;
+  private tail: HTMLElement | undefined;
+  private relabelError: (() => void) | undefined;
+
+  constructor(private readonly places: Places) {}
+
+  get outcome(): string {
+    return this.fault ? "error" : this.failed ? "failed" : "ok";
+  }
+
+  /** After a reconnection the events start again from 0, and those already shown are passed over. */
+  update(run: number, status: Status, from: number, events: Event[]): void {
+    if (run !== this.run) this.begin(run);
+    events.forEach((event, index) => {
+      if (event.type === "tail") this.showTail(event.omitted, event.lines);
+      else if (from + index === this.received) {
+        this.received += 1;
+        this.show(event);
+      }
+    });
+    this.element.ariaBusy = String(status === "queued" || status === "running");
+    this.element.classList.toggle("waiting", status === "queued");
+    this.finished = status === "done" || status === "stopped";
+    if (!this.finished) return;
+    this.clip?.player.finish();
+    discard(this.old.splice(0));
+  }
+
+  /** The box has moved in the file. */
+  relabel(): void {
+    this.relabelError?.();
+  }
+
+  dispose(): void {
+    discard([...this.items, ...this.old]);
+  }
+
+  private begin(run: number): void {
+    this.clip?.player.finish();
+    this.old.push(...this.items.splice(0).reverse());
+    for (const item of this.old) item.element.classList.add("old");
+    [this.run, this.received, this.figures, this.failed] = [run, 0, 0, false];
+    this.fault = this.clip = this.lastPrint = this.tail = this.relabelError = undefined;
+    this.measures.clear();
+  }
+
+  private show(event: Event): void {
+    switch (event.type) {
+      case "print":
+        this.lastPrint = el("pre", "print", event.text || " ");
+        this.add({ element: this.lastPrint });
+        break;
+      case "measure":
+        this.measures.set(event.name, event.value);
+        this.add({ element: row("measure", event.name, formatValue(event.value), event.value) });
+        break;
+      case "timing":
+        this.add({ element: row("timing", event.label, formatSeconds(event.seconds), null) });
+        break;
+      case "check":
+        this.failed ||= !event.holds;
+        this.add({ element: check(event.claim, event.holds) });
+        break;
+      case "figure":
+        this.showFigure(event);
+        break;
+      case "frame":
+        this.clip?.player.add(event.step, event.panels);
+        this.showClip();
+        break;
+      case "error":
+        this.showError(event);
+        break;
+      case "done":
+        this.seconds = event.seconds;
+        break;
+    }
+  }
+
+  private showFigure({
+    figure: content,
+    caption,
+    legend,
+  }: Extract<Event, { type: "figure" }>): void {
+    const download = this.places.download(this.figures++);
+    if (content.kind !== "clip") {
+      this.add({ element: figure(content, caption, legend, download) });
+      return;
+    }
+    this.clip?.player.finish();
+    const player = new Clip(content);
+    this.clip = { player, unshown: figure(player.element, caption, legend, download) };
+  }
+
+  /** A clip has no size until its first frame. */
+  private showClip(): void {
+    const clip = this.clip;
+    if (clip?.unshown) this.add({ element: clip.unshown, dispose: () => clip.player.dispose() });
+    if (clip) clip.unshown = undefined;
+  }
+
+  private showError(fault: Fault): void {
+    const { at, message, hint } = fault;
+    const place = button("", "Go to the line", () => this.places.reveal(at));
+    this.fault = fault;
+    this.relabelError = () => place.replaceChildren(this.places.label(at));
+    this.relabelError();
+    const [characters, column] = [[...at.excerpt], at.column - 1];
+    const [before, after] = [
+      characters.slice(Math.max(0, column - 200), column),
+      characters.slice(column, column + 200),
+    ];
+    const [, word = "", rest = ""] = /^(\w+|.?)(.*)$/su.exec(after.join("")) ?? [];
+    const excerpt =
+      at.excerpt && el("pre", {}, before.join("").trimStart(), el("mark", {}, word), rest);
+    const element = el(
+      "div",
+      { className: "error", role: "alert" },
+      el("p", {}, place, " ", ...withCode(message)),
+      excerpt,
+    );
+    if (hint) element.append(el("p", "hint", ...withCode(hint)));
+    this.add({ element });
+  }
+
+  private showTail(omitted: number, lines: string[]): void {
+    if (!this.tail) {
+      this.tail = el("pre", "print");
+      if (this.lastPrint) this.lastPrint.after(this.tail);
+      else this.element.prepend(this.tail);
+      this.items.push({ element: this.tail });
+    }
+    this.tail.textContent = [...(omitted ? [`… ${omitted} lines omitted …`] : []), ...lines].join(
+      "\n",
+    );
+  }
+
+  private add(item: Item): void {
+    const next = this.old.at(-1);
+    this.element.insertBefore(item.element, next?.element ?? null);
+    if (next?.element.tagName === item.element.tagName) discard(this.old.splice(-1));
+    this.items.push(item);
+  }
+}
+
+function discard(items: Item[]): void {
+  for (const item of items) {
+    item.dispose?.();
+    item.element.remove();
+  }
+}
+
+function row(kind: string, name: string, text: string, exact: Value): HTMLElement {
+  const value = el("dd", { title: typeof exact === "number" ? String(exact) : "" }, text);
+  return el("dl", kind, el("dt", {}, name), value);
+}
+
+function check(claim: string, holds: boolean): HTMLElement {
+  const mark = el(
+    "span",
+    { role: "img", ariaLabel: holds ? "Holds:" : "Fails:" },
+    holds ? "✓" : "✗",
+  );
+  return el("p", holds ? "check holds" : "check fails", mark, claim);
+}

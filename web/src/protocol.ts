@@ -1,0 +1,93 @@
+// Generated from the Rust types. ORBIUM_UPDATE=1 tests/run rewrites it.
+
+export type Command = { "type": "edit", id: number, base: string, code: string, } | { "type": "run", id: number, } | { "type": "run_all" } | { "type": "stop", id: number, } | { "type": "stop_all" } | { "type": "visible", ids: Array<number>, } | { "type": "save" } | { "type": "revert" } | { "type": "resolve", keep_mine: boolean, };
+
+export type Update = { "type": "hello", session: string, key: string, } | { "type": "refused", reason: string, } | { "type": "box" } & BoxView | { "type": "prose", html: string, title: string | null, headings: Array<Heading>, } | { "type": "page" } & PageView | { "type": "run", id: number, run: number, status: Status, stale: boolean, from: number, events: Array<Event>, } | { "type": "ack", edits: number, };
+
+export type BoxView = { id: number, name: string, kind: Kind, code: string, 
+/**
+ * Where the code's first character is in the file: its line, and the characters before it.
+ */
+line: number, indent: number, };
+
+export type PageView = { boxes: Array<number>, diagnostics: Array<Diagnostic>, unsaved: boolean, on_disk: boolean, 
+/**
+ * How the draft differs from a file that it could not be merged with, as a unified diff.
+ */
+conflict: string | null, notice: string | null, };
+
+export type Status = "idle" | "queued" | "running" | "done" | "stopped";
+
+export type Gallery = { folder: string, cards: Array<Card>, 
+/**
+ * The folder has more pages than are listed.
+ */
+truncated: boolean, };
+
+export type Card = { path: string, title: string | null, summary: string | null, boxes: number, built_in: boolean, 
+/**
+ * Why it cannot be opened.
+ */
+problem: string | null, };
+
+export type Kind = "static" | "live";
+
+export type Heading = { level: number, text: string, 
+/**
+ * Unique on the page.
+ */
+slug: string, };
+
+export type Diagnostic = { 
+/**
+ * Given when the place is not in the file being read, but in one that it imports.
+ */
+file?: string, 
+/**
+ * From 1, or 0 for the file as a whole.
+ */
+line: number, 
+/**
+ * In characters, from 1.
+ */
+column: number, message: string, hint?: string, };
+
+export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, };
+
+export type Value = null | boolean | bigint | number | string | Array<Value> | { [key in string]: Value };
+
+export type Fault = { message: string, hint: string | null, at: Place, };
+
+export type Place = { origin: Origin, 
+/**
+ * From 1, as is the column.
+ */
+line: number, column: number, 
+/**
+ * The text of the line.
+ */
+excerpt: string, };
+
+export type Origin = { "in": "own" } | { "in": "box", "name": string } | { "in": "file", "name": string };
+
+export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "plot" } & Plot | { "kind": "table" } & Table;
+
+export type Panel = { label: string, width: number, height: number, png: Uint8Array<ArrayBuffer>, 
+/**
+ * Of the size and the colours, so it does not depend on how they are encoded.
+ */
+digest: string, };
+
+export type Plot = { series: Array<Series>, x_label: string | null, y_label: string | null, x_range: [number, number] | null, y_range: [number, number] | null, log_x: boolean, log_y: boolean, 
+/**
+ * Dots, not lines.
+ */
+points: boolean, };
+
+export type Series = { label: string, x: Array<number>, y: Array<number>, };
+
+export type Table = { 
+/**
+ * Empty for a table with no heading row.
+ */
+columns: Array<string>, rows: Array<Array<Value>>, };
