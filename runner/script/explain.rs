@@ -40,7 +40,8 @@ pub fn syntax(source: &Source, ParseError(kind, at): &ParseError) -> Fault {
     source.fault(*at, message, hint.to_owned())
 }
 
-pub fn runtime(engine: &Engine, unit: &Arc<Unit>, mut error: Box<E>) -> Fault {
+pub fn runtime(engine: &Engine, unit: &Arc<Unit>, error: impl Into<Box<E>>) -> Fault {
+    let mut error = error.into();
     // The innermost position is the one to show, in the script that holds the function.
     let (mut inside, mut located, mut in_function) =
         (unit.clone(), (unit.clone(), Position::NONE), false);

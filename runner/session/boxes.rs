@@ -181,7 +181,7 @@ impl Boxes {
         let slot = &mut self.slots[running.index];
         match &event {
             Event::Read { path, digest } => {
-                drop(slot.reads.entry(path.clone()).or_insert_with(|| digest.clone()))
+                slot.reads.entry(path.clone()).or_insert_with(|| digest.clone());
             }
             Event::Done { .. } => {
                 slot.status = Status::Done;
@@ -270,7 +270,8 @@ impl Boxes {
 
     fn matching(&self, graph: &Graph) -> Vec<Option<BoxId>> {
         let (mut ids, mut taken) = (vec![None; graph.nodes.len()], HashSet::new());
-        let keys: [fn(&Node) -> (&str, &str); 3] =
+        type Key = fn(&Node) -> (&str, &str);
+        let keys: [Key; 3] =
             [|node| (&node.name, &node.script), |node| ("", &node.script), |node| (&node.name, "")];
         for key in keys {
             let mut free: HashMap<_, VecDeque<BoxId>> = HashMap::new();

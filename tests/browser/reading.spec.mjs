@@ -108,7 +108,8 @@ test("a long clip never shows a blank frame, and pauses, scrubs and rests off sc
         for (let tick = 0; tick < 15; tick++) await new Promise(requestAnimationFrame);
         return document.querySelector(".player").dataset.frame;
       });
-    return (await ticks()) !== (await ticks());
+    const before = await ticks();
+    return (await ticks()) !== before;
   };
   await page.getByRole("slider").fill("20");
   await expect(page.locator(".counter")).toHaveText("step 20");

@@ -82,7 +82,7 @@ impl Board {
 
     /// 1 for a live cell and 0 for a dead one.
     pub fn field(&self) -> Result<Field> {
-        Ok(Field::new(self.size, self.unpack(self.size.fits(4.0)?, 1.0))?)
+        Field::new(self.size, self.unpack(self.size.fits(4.0)?, 1.0))
     }
 
     pub fn picture(&self) -> Result<Picture> {

@@ -56,7 +56,9 @@ pub fn declare(api: &mut Api) {
 }
 
 /// The label, the x of each point if it has one, and the y.
-struct Data(Vec<(String, Option<Vec<f64>>, Vec<f64>)>);
+type Given = (String, Option<Vec<f64>>, Vec<f64>);
+
+struct Data(Vec<Given>);
 
 arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, std::ops::Range<i64>], |value| {
     let items = Vec::<Dynamic>::take(value)?;
@@ -68,7 +70,7 @@ arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, std::
     pairs.map(|[label, values]| series(Text::take(label)?.0, Vec::take(values)?)).collect::<Result<_, _>>().map(Data)
 });
 
-fn series(label: String, items: Array) -> Result<(String, Option<Vec<f64>>, Vec<f64>), Mismatch> {
+fn series(label: String, items: Array) -> Result<Given, Mismatch> {
     if !items.first().is_some_and(Dynamic::is_array) {
         return Ok((label, None, Vec::take(items.into())?));
     }
@@ -80,7 +82,7 @@ fn plot(Data(data): Data, options: PlotOptions) -> Outcome<Figure> {
     if data.iter().map(|(_, _, y)| y.len()).sum::<usize>() > MAX_POINTS {
         return Err(Failure::about("data", format!("is past the limit of {MAX_POINTS} points")));
     }
-    let place = |(label, x, y): (String, Option<Vec<f64>>, Vec<f64>)| {
+    let place = |(label, x, y): Given| {
         let x = x
             .or_else(|| options.x.clone())
             .unwrap_or_else(|| (0..y.len()).map(|index| index as f64).collect());

@@ -56,7 +56,7 @@ pub fn declare(api: &mut Api) {
         "gray_scott.field(name)",
         "`\"u\"`, drawn in viridis from 0 to 1, or `\"v\"` (the default), drawn in magma from 0 to 0.5.",
         |sim: GrayScott, name: Option<String>| {
-            let fields: [(_, fn(&GrayScott) -> Field); 2] = [("u", GrayScott::u), ("v", GrayScott::v)];
+            let fields = [("u", GrayScott::u as fn(&_) -> _), ("v", GrayScott::v)];
             choose("name", name.as_deref().unwrap_or("v"), fields).map(|field| field(&sim))
         },
     );

@@ -71,7 +71,7 @@ arg!(
     Value,
     "a number, text, a boolean or (), or an array or map of those",
     [i64, f64, bool, ImmutableString, char, (), Array, Map],
-    |value| { plain(value, 0) }
+    |value| plain(value, 0)
 );
 
 fn plain(value: Dynamic, depth: usize) -> Result<Value, Mismatch> {
