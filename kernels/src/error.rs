@@ -9,11 +9,13 @@ pub struct Error {
     pub parameter: &'static str,
     /// The rest of a sentence that starts with the parameter.
     pub problem: String,
+    /// If the parameter is source code: that code, and the byte at fault.
+    pub at: Option<Box<(String, usize)>>,
 }
 
 impl Error {
     pub fn new(parameter: &'static str, problem: impl Into<String>) -> Self {
-        Self { parameter, problem: problem.into() }
+        Self { parameter, problem: problem.into(), at: None }
     }
 
     /// Accepts `low..=high`, which NaN is never in.

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use orbium_kernels::automata::{Board, Edges, Life, LifeRule, pattern};
-//! use orbium_kernels::{Simulation, Size};
+//! use orbium_kernels::Size;
 //!
 //! let board = Board::centred(&pattern("glider")?, Size::square(40)?)?;
 //! let glider = Life::new(&board, LifeRule::CONWAY, Edges::Wrap);
@@ -31,11 +31,19 @@ pub use size::Size;
 /// The protocol that every model follows.
 pub trait Simulation: Clone + Send + Sync + 'static {
     /// The state `count` steps later. `step(a).step(b)` equals `step(a + b)` exactly.
-    #[must_use]
-    fn step(&self, count: u64) -> Self;
+    /// It fails only on a GPU.
+    fn step(&self, count: u64) -> Result<Self>;
 
     /// How many steps lie between the start and this state.
     fn steps(&self) -> u64;
+
+    /// Whether the two have the same state and parameters. Their ages do not count.
+    fn same(&self, other: &Self) -> Result<bool>;
+
+    /// What it runs on.
+    fn engine(&self) -> rules::Engine {
+        rules::Engine::cpu()
+    }
 
     /// The default picture, on a colour scale that does not depend on the state.
     fn picture(&self) -> Result<draw::Picture>;

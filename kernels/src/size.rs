@@ -2,7 +2,7 @@
 
 use crate::{Error, Result, memory};
 
-/// A width and a height, both at least 1, whose product fits in a `usize`.
+/// A width and a height whose product fits in a `usize`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Size {
     width: usize,
@@ -18,6 +18,11 @@ impl Size {
         }
         let most = Self::MAX_SIDE;
         Err(Error::new("size", format!("must be 1 to {most} a side, but is {width} × {height}")))
+    }
+
+    /// One row, such as a value for each particle. It is the only size that may be empty.
+    pub fn row(width: usize) -> Self {
+        Self { width, height: 1 }
     }
 
     pub fn square(side: usize) -> Result<Self> {

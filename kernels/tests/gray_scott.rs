@@ -2,11 +2,12 @@
 
 use orbium_kernels::fields::{Field, GrayScott, GrayScottParams, Patches};
 use orbium_kernels::measure::{Morphology, morphology};
+use orbium_kernels::rules::Engine;
 use orbium_kernels::{Simulation, Size};
 
 fn run(params: GrayScottParams, count: usize) -> GrayScott {
     let [u, v] = Patches { count, size: 14, seed: 11 }.fields(Size::square(128).unwrap()).unwrap();
-    GrayScott::new(params, &u, &v).unwrap().step(6000)
+    GrayScott::new(params, &u, &v, &Engine::cpu()).unwrap().step(6000).unwrap()
 }
 
 fn drawn(side: usize, inside: impl Fn(f64, f64) -> bool) -> Morphology {
@@ -21,7 +22,7 @@ fn the_four_regimes_have_their_published_shapes() {
     for ((name, params), (features, largest, coverage)) in
         GrayScottParams::PRESETS.into_iter().zip(published)
     {
-        let found = morphology(&run(params, 6).v(), None).unwrap();
+        let found = morphology(&run(params, 6).v().unwrap(), None).unwrap();
         assert!((found.features as f64 / features - 1.0).abs() <= 0.03, "{name}: {found:?}");
         assert!((found.largest_share - largest).abs() < 0.01, "{name}: {found:?}");
         assert!((found.coverage - coverage).abs() < 0.01, "{name}: {found:?}");
@@ -32,9 +33,12 @@ fn the_four_regimes_have_their_published_shapes() {
 fn the_controls_have_no_features() {
     let worms = GrayScottParams::PRESETS[1].1;
     let unseeded = run(worms, 0);
-    assert_eq!([unseeded.u().range(), unseeded.v().range()], [[1.0; 2], [0.0; 2]]);
+    assert_eq!(
+        [unseeded.u().unwrap().range(), unseeded.v().unwrap().range()],
+        [[1.0; 2], [0.0; 2]]
+    );
     for control in [unseeded, run(GrayScottParams { du: 0.08, ..worms }, 6)] {
-        assert_eq!(morphology(&control.v(), None).unwrap().features, 0);
+        assert_eq!(morphology(&control.v().unwrap(), None).unwrap().features, 0);
     }
 }
 
@@ -43,7 +47,8 @@ fn diffusion_alone_conserves_mass() {
     let size = Size::new(50, 37).unwrap();
     let (u, v) = (Field::uniform(1, size).unwrap(), Field::filled(size, 0.0).unwrap());
     let params = GrayScottParams { feed: 0.0, ..Default::default() };
-    let end = GrayScott::new(params, &u, &v).unwrap().step(500).u();
+    let end =
+        GrayScott::new(params, &u, &v, &Engine::cpu()).unwrap().step(500).unwrap().u().unwrap();
     assert!((end.mean() - u.mean()).abs() < 1e-6);
     assert!(end.range()[1] - end.range()[0] < 0.1);
 }

@@ -1,8 +1,8 @@
 //! Life against the published facts about it (the Life Lexicon).
 
+use orbium_kernels::Size;
 use orbium_kernels::automata::{Board, Edges, Life, LifeRule, pattern};
 use orbium_kernels::measure::Cycle;
-use orbium_kernels::{Simulation, Size};
 
 fn start(name: &str, side: usize, edges: Edges) -> Life {
     let board = Board::centred(&pattern(name).unwrap(), Size::square(side).unwrap()).unwrap();

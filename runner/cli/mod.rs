@@ -50,6 +50,9 @@ struct Resources {
     /// The threads to share among the boxes. Results do not depend on it. [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Run every rule here, whatever its `device` option says.
+    #[arg(long)]
+    device: Option<crate::script::Device>,
 }
 
 /// Whether everything held.
@@ -90,11 +93,16 @@ impl Resources {
             || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             usize::from,
         );
-        Ok(Arc::new(Pool::new(Limits { memory: self.memory, timeout: self.timeout }, cores, warm)?))
+        Ok(Arc::new(Pool::new(
+            Limits { memory: self.memory, timeout: self.timeout },
+            cores,
+            self.device,
+            warm,
+        )?))
     }
 
-    fn open(&self, document: &std::path::Path) -> Result<Headless> {
-        Headless::open(document, self.pool(false)?)
+    fn open(&self, document: &std::path::Path, frames: u64) -> Result<Headless> {
+        Headless::open(document, frames, self.pool(false)?)
             .with_context(|| format!("cannot read {}", document.display()))
     }
 }

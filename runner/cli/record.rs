@@ -21,7 +21,10 @@ pub struct Record {
 
 impl Record {
     pub async fn execute(self) -> Verdict {
-        let (mut page, target) = (self.resources.open(&self.document)?, self.output.display());
+        let (mut page, target) = (
+            self.resources.open(&self.document, crate::session::headless::FRAMES)?,
+            self.output.display(),
+        );
         ensure!(
             !self.output.exists()
                 || files::read_text(&self.output).is_ok_and(|text| transcript::is_recorded(&text)),

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::{Resources, Verdict, terminal};
 use crate::diagnostic::suggest;
-use crate::events::{Event, Figure, Output};
-use crate::session::headless::Headless;
+use crate::events::{Event, Figure, Output, Value};
+use crate::session::headless::{FRAMES, Headless};
 use crate::{export, files};
 
 #[derive(clap::Args)]
@@ -19,6 +19,12 @@ pub struct Run {
     /// Run only this box, which may be a live one. May be repeated.
     #[arg(long = "box", value_name = "NAME")]
     boxes: Vec<String>,
+    /// Set an input, as in `speed=80` or `pointer={x: 3, y: 4, pressed: true}`. May be repeated.
+    #[arg(long, value_name = "NAME=VALUE", value_parser = input)]
+    set: Vec<(String, Value)>,
+    /// How many frames a live loop gets.
+    #[arg(long, value_name = "N", default_value_t = FRAMES, value_parser = clap::value_parser!(u64).range(1..))]
+    frames: u64,
     /// Write each figure to this folder, as BOX-N.png, or BOX-N.json for a plot or table.
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -34,8 +40,9 @@ pub struct Run {
 
 impl Run {
     pub async fn execute(self) -> Verdict {
-        let mut page = self.resources.open(&self.document)?;
+        let mut page = self.resources.open(&self.document, self.frames)?;
         let indices = self.chosen(&page)?;
+        indices.iter().for_each(|&index| page.set(index, &self.set.iter().cloned().collect()));
         let (bar, mut written) = (terminal::progress(indices.len()), Ok(()));
         page.run(&indices, |page, index| {
             bar.inc(1);
@@ -52,6 +59,14 @@ impl Run {
             terminal::say(&json!({ "diagnostics": diagnostics, "boxes": boxes }).to_string())?;
         } else {
             diagnostics.iter().for_each(|diagnostic| terminal::report(diagnostic, &self.document));
+        }
+        let outputs = || indices.iter().map(|&index| page.output(index));
+        if let Some((name, _)) = self.set.iter().find(|(name, _)| {
+            outputs().all(|output| output.fault().is_none() && !output.reads_input(name))
+        }) {
+            let hint =
+                suggest(name, outputs().flat_map(Output::inputs)).map(|hint| format!("; {hint}"));
+            anyhow::bail!("no box that ran has an input `{name}`{}", hint.unwrap_or_default());
         }
         Ok(diagnostics.is_empty()
             && indices.iter().all(|&index| status(page.output(index)) == "ok"))
@@ -105,6 +120,11 @@ impl Run {
     }
 }
 
+fn input(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    Ok((name.into(), crate::transcript::yaml::parse(value).map_err(|problem| problem.message)?))
+}
+
 fn status(output: &Output) -> &'static str {
     match output.fault() {
         Some(_) => "error",
@@ -150,8 +170,13 @@ fn lines(output: &Output) -> Vec<String> {
             Event::Timing { label, seconds } => {
                 lines.push(format!("{label} took {}", duration(*seconds)))
             }
-            Event::Figure { figure, caption, .. } => {
-                let digest = figures.next().map(|drawn| drawn.digest()).unwrap_or_default();
+            Event::Device { name, .. } => lines.push(format!("on {name}")),
+            Event::Figure { caption, .. } => {
+                let Some((figure, digest)) =
+                    figures.next().map(|drawn| (drawn.figure, drawn.digest()))
+                else {
+                    continue;
+                };
                 lines.push(
                     format!(
                         "[{} {digest}] {}",

@@ -1,6 +1,6 @@
 //! Figures as data: pictures at their own resolution, and everything else as numbers and text.
 
-use orbium_kernels::draw::Picture;
+use orbium_kernels::draw::{Picture, Pixels};
 use serde::{Deserialize, Serialize};
 
 use super::Value;
@@ -22,6 +22,8 @@ pub enum Figure {
         seconds: f64,
         columns: usize,
     },
+    /// Keeps the place of a live loop's picture.
+    Live,
     Plot(Plot),
     Table(Table),
 }
@@ -32,6 +34,7 @@ impl Figure {
             Self::Image { .. } => "image",
             Self::Montage { .. } => "montage",
             Self::Clip { .. } => "clip",
+            Self::Live => "live",
             Self::Plot(_) => "plot",
             Self::Table(_) => "table",
         }
@@ -44,45 +47,88 @@ pub struct Panel {
     pub label: String,
     pub width: usize,
     pub height: usize,
+    /// The extent of what it shows, in the model's units.
+    pub world: [usize; 2],
+    /// A PNG, or else plain red, green, blue and alpha bytes.
     #[serde(with = "serde_bytes")]
     #[cfg_attr(test, ts(type = "Uint8Array<ArrayBuffer>"))]
-    pub png: Vec<u8>,
+    pub data: Vec<u8>,
+    pub is_png: bool,
     /// Of the size and the colours, so it does not depend on how they are encoded.
     pub digest: String,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Kept,
+    /// For a frame that is only watched. It has no digest, and full colour is not compressed, which
+    /// would cost both ends more than the loopback does.
+    Fleeting,
+}
+
 impl Panel {
-    pub fn new(label: String, picture: &Picture) -> Result<Self, png::EncodingError> {
-        let (width, height) = (picture.size.width(), picture.size.height());
-        let mut png = Vec::new();
-        let mut encoder = png::Encoder::new(&mut png, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(picture.palette.as_flattened());
+    pub fn new(
+        label: String,
+        picture: Picture,
+        encoding: Encoding,
+    ) -> Result<Self, png::EncodingError> {
+        let (width, height, world) = (
+            picture.size.width(),
+            picture.size.height(),
+            [picture.world.width(), picture.world.height()],
+        );
+        let digest =
+            if encoding == Encoding::Kept { pixel_digest(&picture) } else { String::new() };
+        let mut data = Vec::new();
+        let mut encoder = png::Encoder::new(&mut data, width as u32, height as u32);
         encoder.set_compression(png::Compression::Fastest);
-        encoder.write_header()?.write_image_data(&picture.pixels)?;
-        Ok(Self { label, width, height, png, digest: pixel_digest(picture) })
+        let bytes = match &picture.pixels {
+            Pixels::Indexed { palette, indices } => {
+                encoder.set_color(png::ColorType::Indexed);
+                encoder.set_palette(palette.as_flattened());
+                indices
+            }
+            Pixels::Colors(colors) if encoding == Encoding::Fleeting => {
+                return Ok(Self {
+                    label,
+                    width,
+                    height,
+                    world,
+                    data: bytemuck::cast_slice(colors).into(),
+                    is_png: false,
+                    digest,
+                });
+            }
+            Pixels::Colors(colors) => {
+                encoder.set_color(png::ColorType::Rgba);
+                bytemuck::cast_slice(colors)
+            }
+        };
+        encoder.write_header()?.write_image_data(bytes)?;
+        Ok(Self { label, width, height, world, data, is_png: true, digest })
     }
 }
 
 fn pixel_digest(picture: &Picture) -> String {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(&(picture.size.width() as u64).to_le_bytes());
-    let mut palette = [[0; 4]; 256];
-    palette
-        .iter_mut()
-        .zip(&picture.palette)
-        .for_each(|(entry, &[r, g, b])| *entry = [r, g, b, 255]);
     // A hasher of its own starts the pixels on a chunk boundary, where BLAKE3 is fastest.
-    let mut pixels = blake3::Hasher::new();
-    for indices in picture.pixels.chunks(1 << 14) {
-        pixels.update(
-            indices
-                .iter()
-                .map(|&index| palette[usize::from(index)])
-                .collect::<Vec<_>>()
-                .as_flattened(),
-        );
+    let (mut hasher, mut pixels) = (blake3::Hasher::new(), blake3::Hasher::new());
+    match &picture.pixels {
+        Pixels::Colors(colors) => _ = pixels.update(bytemuck::cast_slice(colors)),
+        Pixels::Indexed { palette, indices } => {
+            let mut colors = [[0; 4]; 256];
+            colors.iter_mut().zip(*palette).for_each(|(entry, &[r, g, b])| *entry = [r, g, b, 255]);
+            for indices in indices.chunks(1 << 14) {
+                pixels.update(
+                    indices
+                        .iter()
+                        .map(|&index| colors[usize::from(index)])
+                        .collect::<Vec<_>>()
+                        .as_flattened(),
+                );
+            }
+        }
     }
+    hasher.update(&(picture.size.width() as u64).to_le_bytes());
     super::digest(hasher.update(pixels.finalize().as_bytes()).finalize())
 }
 

@@ -7,7 +7,7 @@ mod value;
 
 use serde::{Deserialize, Serialize};
 
-pub use figure::{Figure, Panel, Plot, Series, Table};
+pub use figure::{Encoding, Figure, Panel, Plot, Series, Table};
 pub use output::{Drawn, Output};
 pub use value::Value;
 
@@ -47,6 +47,28 @@ pub enum Event {
         step: usize,
         panels: Vec<Panel>,
     },
+    /// The latest picture of a live loop. Each replaces the one before. `readings` are the measures
+    /// and timings that the loop has taken again, and `reads` the inputs that it reads each frame.
+    Live {
+        #[cfg_attr(test, ts(type = "number"))]
+        number: u64,
+        fps: f64,
+        figure: Figure,
+        legend: Vec<String>,
+        readings: Vec<Event>,
+        reads: Vec<String>,
+    },
+    /// The box has read this input, for the first time.
+    Input {
+        name: String,
+        control: Control,
+        value: Value,
+    },
+    /// A simulation looked for a GPU, and this is what it got.
+    Device {
+        name: String,
+        gpu: bool,
+    },
     /// The result depends on this file. There is no digest if it could not be read.
     Read {
         path: String,
@@ -57,6 +79,16 @@ pub enum Event {
     Done {
         seconds: f64,
     },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Control {
+    Slider { min: f64, max: f64, step: Option<f64> },
+    Toggle,
+    Choice { options: Vec<String> },
+    Pointer,
 }
 
 /// Why a box stopped short.

@@ -10,6 +10,8 @@ pub struct Output {
     pub events: Vec<Arc<Event>>,
     /// The latest [`Event::Tail`].
     pub tail: Option<Arc<Event>>,
+    /// The latest [`Event::Live`].
+    pub live: Option<Arc<Event>>,
 }
 
 /// A figure, with its frames if it is a clip.
@@ -22,12 +24,38 @@ impl Output {
     pub fn push(&mut self, event: Event) {
         match event {
             Event::Tail { .. } => self.tail = Some(Arc::new(event)),
+            Event::Live { .. } => self.live = Some(Arc::new(event)),
             _ => self.events.push(Arc::new(event)),
         }
     }
 
+    /// The events, each measure or timing of a live loop at its latest.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Event> {
-        self.events.iter().map(|event| &**event)
+        let readings = if let Some(Event::Live { readings, .. }) = self.live.as_deref() {
+            &readings[..]
+        } else {
+            &[]
+        };
+        self.events.iter().map(move |event| {
+            let replaces = |reading: &&Event| match (&**event, reading) {
+                (Event::Measure { name: old, .. }, Event::Measure { name: new, .. })
+                | (Event::Timing { label: old, .. }, Event::Timing { label: new, .. }) => {
+                    old == new
+                }
+                _ => false,
+            };
+            readings.iter().find(replaces).unwrap_or(event)
+        })
+    }
+
+    pub fn reads_input(&self, wanted: &str) -> bool {
+        self.inputs().any(|name| name == wanted)
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &str> {
+        self.iter().filter_map(|event| {
+            if let Event::Input { name, .. } = event { Some(name.as_str()) } else { None }
+        })
     }
 
     pub fn prints(&self) -> Vec<String> {
@@ -71,6 +99,10 @@ impl Output {
                     if matches!(figure, Figure::Clip { .. }) {
                         clip = figures.len();
                     }
+                    let figure = match (figure, self.live.as_deref()) {
+                        (Figure::Live, Some(Event::Live { figure, .. })) => figure,
+                        _ => figure,
+                    };
                     figures.push(Drawn { figure, frames: Vec::new() });
                 }
                 Event::Frame { panels, .. } => figures[clip].frames.push(panels),
@@ -103,7 +135,7 @@ impl<'a> Drawn<'a> {
             Figure::Image { panel } => Some((vec![std::slice::from_ref(panel)], 1)),
             Figure::Montage { panels, columns } => Some((vec![panels], *columns)),
             Figure::Clip { columns, .. } => Some((self.frames.clone(), *columns)),
-            Figure::Plot(_) | Figure::Table(_) => None,
+            Figure::Live | Figure::Plot(_) | Figure::Table(_) => None,
         }
     }
 

@@ -105,10 +105,7 @@ impl<'a> Sheet<'a> {
         let mut sheet =
             RgbImage::from_pixel(self.size[0] as u32, self.size[1] as u32, Rgb([255; 3]));
         for (index, panel) in panels.iter().enumerate() {
-            let (picture, scale) = (
-                DynamicImage::from_decoder(PngDecoder::new(Cursor::new(&panel.png))?)?.into_rgb8(),
-                scale(panel, self.side),
-            );
+            let (picture, scale) = (decode(panel)?.into_rgb8(), scale(panel, self.side));
             let left = index % self.columns * (self.cell[0] + GAP)
                 + (self.cell[0] - panel.width * scale) / 2;
             let top = index / self.columns * (self.cell[1] + GAP)
@@ -128,4 +125,13 @@ impl<'a> Sheet<'a> {
 
 fn scale(panel: &Panel, side: usize) -> usize {
     side / panel.width.max(panel.height)
+}
+
+fn decode(panel: &Panel) -> Result<DynamicImage> {
+    if panel.is_png {
+        return Ok(DynamicImage::from_decoder(PngDecoder::new(Cursor::new(&panel.data))?)?);
+    }
+    Ok(image::RgbaImage::from_raw(panel.width as u32, panel.height as u32, panel.data.clone())
+        .context("a frame is cut short")?
+        .into())
 }

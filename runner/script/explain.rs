@@ -7,6 +7,7 @@ use rhai::{
 };
 
 use super::declare::{Declaration, type_name};
+use super::host;
 use super::library::api;
 use super::lints::{call_at, capturing_call};
 use super::problem::Problem;
@@ -59,6 +60,13 @@ pub fn runtime(engine: &Engine, unit: &Arc<Unit>, error: impl Into<Box<E>>) -> F
         E::ErrorRuntime(thrown, _) => {
             match thrown.try_cast_result::<Problem>().map_err(Dynamic::try_cast_result::<Fault>) {
                 Ok(problem) => {
+                    if let Some(fault) = problem
+                        .code
+                        .as_deref()
+                        .and_then(|(code, offset)| in_code(&unit, code, *offset, &problem))
+                    {
+                        return fault;
+                    }
                     at = culprit(&unit, at, &problem).unwrap_or(at);
                     (problem.message, problem.hint)
                 }
@@ -92,6 +100,13 @@ fn general(error: E) -> Advice {
             format!("calls are nested past the limit of {}", super::MAX_CALL_DEPTH),
             "does the recursion have a case that ends it?",
         ),
+        E::ErrorMismatchDataType(wanted, found, _) if found.ends_with("Traced") => match wanted.as_str() {
+            "bool" => advice(
+                "`if`, `while`, `&&` and `||` cannot branch on a traced value, which stands for every element at once".into(),
+                "write `select(condition, yes, no)`, and combine conditions with `&`, `|` and `!`",
+            ),
+            _ => advice("a traced value has no number until the rule runs".into(), "to index an array, write `lookup(items, index)`"),
+        },
         E::ErrorMismatchDataType(wanted, found, _)
         | E::ErrorMismatchOutputType(wanted, found, _)
             if !wanted.is_empty() =>
@@ -102,6 +117,26 @@ fn general(error: E) -> Advice {
         }
         other => (sentence(&other), None),
     }
+}
+
+/// A problem in WGSL, placed in the script that holds it. If the code was pieced together, its line
+/// may still be there.
+fn in_code(unit: &Arc<Unit>, code: &str, offset: usize, problem: &Problem) -> Option<Fault> {
+    let start = code[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = code[start..].lines().next().filter(|line| !line.trim().is_empty());
+    let units = [vec![unit.clone()], host::loaded(|loaded| loaded.units.clone())?].concat();
+    let found = |part: &str, offset| {
+        units.iter().find_map(|unit| Some((unit, unit.source.text.find(part)? + offset)))
+    };
+    let (unit, at) = found(code, offset).or_else(|| found(line?, offset - start))?;
+    let before = &unit.source.text[..at];
+    let (line, column) =
+        (before.split('\n').count(), before.rsplit('\n').next()?.chars().count() + 1);
+    Some(unit.source.fault(
+        Position::new(line.try_into().ok()?, column.try_into().ok()?),
+        &problem.message,
+        problem.hint.clone(),
+    ))
 }
 
 /// The option's key or the argument that a problem blames.
@@ -144,7 +179,9 @@ fn missing_function(engine: &Engine, unit: &Unit, call: &str) -> Advice {
         );
     }
     if !name.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-        return (format!("`{name}` cannot take {given}"), None);
+        let hint = (name.starts_with("..") && given.contains("traced"))
+            .then(|| "a loop in a rule needs bounds that are plain numbers".into());
+        return (format!("`{name}` cannot take {given}"), hint);
     }
     if functions.is_empty() && !properties.is_empty() && types.len() == 1 {
         return (

@@ -1,12 +1,17 @@
 //! The run in progress on this thread: where its output goes, and how much of it there may be.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::mem::Discriminant;
+use std::time::Instant;
 
-use super::Job;
+use indexmap::IndexMap;
+
+use super::declare::Count;
 use super::imports::Loaded;
 use super::problem::{Failure, Outcome};
-use crate::events::{Event, Fault, Value};
+use super::{Inputs, Job, Policy, Remote};
+use crate::events::{Control, Event, Fault, Value};
 
 /// Prints have a limit of their own, which drops lines instead of failing.
 const MAX_EVENTS: usize = 20_000;
@@ -19,9 +24,54 @@ pub struct Host {
     /// The value of the latest event, if that was a measure.
     pub just_measured: Option<Value>,
     pub animating: bool,
+    pub live: Live,
+    pub remote: Remote,
+    /// The last [`Event::Device`].
+    pub device: Option<Event>,
     sink: Box<dyn Fn(Event)>,
     events: usize,
     bytes: u64,
+}
+
+/// Inputs, and the state of a live loop.
+#[derive(Default)]
+pub struct Live {
+    /// They change only between frames.
+    pub inputs: Inputs,
+    pub controls: HashMap<String, Discriminant<Control>>,
+    /// The inputs read since the last frame, and those read in the frame before.
+    pub reads: BTreeSet<String>,
+    pub looped: Vec<String>,
+    pub frames: u64,
+    /// How many frames have been sent, and which was the last.
+    pub sent: u64,
+    pub last_shown: u64,
+    /// The latest frame and its columns, if it has not been sent.
+    pub pending: Option<(rhai::Dynamic, Option<Count>)>,
+    pub due: Option<Instant>,
+    /// When the frame rate was last worked out, and the frame count then.
+    pub window: Option<(Instant, u64)>,
+    pub fps: f64,
+    /// Measures and timings that have been taken again. They travel with the frames.
+    pub readings: IndexMap<String, Event>,
+    reported: HashSet<String>,
+}
+
+impl Live {
+    /// Whether a loop has reported this before, so that it is not to be sent as a new event.
+    fn repeats(&mut self, event: &Event) -> bool {
+        let key = match event {
+            Event::Measure { name, .. } => format!("measure {name}"),
+            Event::Timing { label, .. } => format!("time {label}"),
+            Event::Check { claim, holds, .. } => format!("{holds} {claim}"),
+            _ => return false,
+        };
+        let repeats = !self.reported.insert(key.clone()) && self.frames > 0;
+        if repeats && !matches!(event, Event::Check { .. }) {
+            self.readings.insert(key, event.clone());
+        }
+        repeats
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,17 +86,28 @@ pub enum Mode {
 thread_local! {
     static HOST: RefCell<Option<Host>> = const { RefCell::new(None) };
     static MODE: Cell<Mode> = const { Cell::new(Mode::Refused) };
+    static POLICY: Cell<Policy> = Cell::default();
     static PRINT_REFUSED: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn run(job: Job, sink: Box<dyn Fn(Event)>, body: impl FnOnce() -> Option<Fault>) {
+pub fn run(
+    job: Job,
+    remote: Remote,
+    sink: Box<dyn Fn(Event)>,
+    body: impl FnOnce() -> Option<Fault>,
+) {
     let (loaded, measured) = Default::default();
+    let live = Live { inputs: remote.latest().inputs, ..Live::default() };
+    POLICY.set(job.policy);
     HOST.set(Some(Host {
         job,
         loaded,
         measured,
         just_measured: None,
         animating: false,
+        live,
+        remote,
+        device: None,
         sink,
         events: 0,
         bytes: 0,
@@ -62,6 +123,16 @@ pub fn in_mode<T>(mode: Mode, body: impl FnOnce() -> T) -> T {
     let result = body();
     MODE.set(outer);
     result
+}
+
+/// For one call of a parallel map, on any thread.
+pub fn in_parallel<T>(policy: Policy, body: impl FnOnce() -> T) -> T {
+    POLICY.set(policy);
+    in_mode(Mode::Refused, body)
+}
+
+pub fn policy() -> Policy {
+    POLICY.get()
 }
 
 pub fn is_muted() -> bool {
@@ -84,6 +155,9 @@ pub fn emit(event: Event) -> Outcome<()> {
         return Ok(());
     }
     with(|host| {
+        if host.live.repeats(&event) {
+            return Ok(());
+        }
         host.events += 1;
         host.bytes += encoded_size(&event);
         let limit = match (host.events, host.bytes) {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::{Engine, EvalAltResult, Module, ModuleResolver, Position, Scope};
 
+use super::Policy;
 use super::host::{self, Host, Mode};
 use super::library::holds_state;
 use super::problem::{Failure, Outcome};
@@ -61,7 +62,7 @@ struct Evaluated {
 }
 
 type Import = (String, Arc<Evaluated>);
-type Kept = HashMap<(PathBuf, Origin), Arc<Evaluated>>;
+type Kept = HashMap<(PathBuf, Origin, Policy), Arc<Evaluated>>;
 
 #[derive(Clone, Default)]
 pub struct Resolver(Arc<Mutex<Kept>>);
@@ -103,7 +104,7 @@ impl Resolver {
         let (key, known, circular) = host::with(|host| {
             let circular = host.loaded.pending.iter().any(|(pending, _)| *pending == origin);
             (
-                (host.job.access.base.clone(), origin.clone()),
+                (host.job.access.base.clone(), origin.clone(), host.job.policy),
                 host.loaded.modules.get(&origin).cloned(),
                 circular,
             )
@@ -185,7 +186,7 @@ impl Resolver {
     pub fn module_of(&self, name: &str) -> Arc<Module> {
         self.kept()
             .iter()
-            .find(|((_, origin), _)| *origin == Origin::Box(name.into()))
+            .find(|((_, origin, _), _)| *origin == Origin::Box(name.into()))
             .unwrap()
             .1
             .module

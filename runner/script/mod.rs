@@ -1,6 +1,7 @@
 //! Runs one box of Rhai against the kernels, and reports what happens as events.
 
 mod declare;
+mod device;
 mod explain;
 mod host;
 mod imports;
@@ -8,6 +9,8 @@ mod library;
 mod lints;
 mod problem;
 mod reference;
+mod remote;
+mod switch;
 #[cfg(test)]
 mod tests;
 mod unit;
@@ -21,8 +24,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::{Event, Fault, Origin};
 use crate::files::Folder;
+pub use device::{Device, Policy};
 pub use imports::Needs;
 pub use reference::{look_up, reference};
+pub use remote::{Controls, Inputs, Remote};
 use unit::Unit;
 
 /// Scripts recurse on the native stack, which must have room for [`MAX_CALL_DEPTH`].
@@ -30,13 +35,16 @@ pub const STACK_BYTES: usize = 256 << 20;
 const MAX_CALL_DEPTH: usize = 2000;
 const MAX_EXPRESSION_DEPTH: usize = 512;
 
-/// Everything that a box's result may depend on, apart from the files that it reads.
+/// Everything that a box's result may depend on, apart from its inputs and the files that it reads.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub script: Arc<str>,
     /// The scripts of the boxes that it may import, by name.
     pub boxes: BTreeMap<String, Arc<str>>,
     pub access: Arc<Access>,
+    pub policy: Policy,
+    /// If no one is watching, a live loop ends after so many frames.
+    pub frames: Option<u64>,
 }
 
 /// Which files a page may read.
@@ -74,9 +82,9 @@ impl Interpreter {
     }
 
     /// Sends every event but the last, [`Event::Done`].
-    pub fn run(&self, job: Job, sink: impl Fn(Event) + 'static) {
+    pub fn run(&self, job: Job, remote: Remote, sink: impl Fn(Event) + 'static) {
         let script = job.script.clone();
-        host::run(job, Box::new(sink), || self.evaluate(script).err());
+        host::run(job, remote, Box::new(sink), || self.evaluate(script).err());
     }
 
     /// Frees the imports that were kept for later runs.
@@ -87,7 +95,17 @@ impl Interpreter {
     fn evaluate(&self, script: Arc<str>) -> Result<(), Fault> {
         let unit = Unit::compile(&self.engine, Origin::Own, script)?;
         let explain = |error| explain::runtime(&self.engine, &unit, error);
-        let value: Dynamic = self.engine.eval_ast(&unit.ast).map_err(explain)?;
+        let result = self.engine.eval_ast::<Dynamic>(&unit.ast);
+        let shown = library::show_pending()
+            .map_err(|failure| explain(failure.thrown(rhai::Position::START)));
+        let value = match result {
+            // A loop has had its frames.
+            Err(error) if matches!(*error, rhai::EvalAltResult::ErrorTerminated(..)) => {
+                Dynamic::UNIT
+            }
+            other => other.map_err(explain)?,
+        };
+        shown?;
         if unit.ends_in_value {
             let at =
                 unit.ast.statements().last().map_or(rhai::Position::START, rhai::Stmt::position);

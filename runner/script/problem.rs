@@ -18,6 +18,8 @@ pub struct Problem {
     pub culprit: Option<String>,
     /// The culprit's place among the arguments, if it is a parameter.
     pub argument: Option<usize>,
+    /// If the culprit is source code: that code, and the byte at fault.
+    pub code: Option<Box<(String, usize)>>,
 }
 
 impl Failure {
@@ -27,6 +29,7 @@ impl Failure {
             hint: None,
             culprit: None,
             argument: None,
+            code: None,
         }))
     }
 
@@ -62,7 +65,7 @@ impl Failure {
 
 impl From<orbium_kernels::Error> for Failure {
     fn from(error: orbium_kernels::Error) -> Self {
-        Self::about(error.parameter, error.problem)
+        Self::about(error.parameter, error.problem).amend(|problem| problem.code = error.at)
     }
 }
 

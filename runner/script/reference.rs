@@ -59,7 +59,8 @@ fn describe(entry: &[Declaration]) -> String {
     if !options.is_empty() {
         out += "\n| option | takes | meaning |\n|---|---|---|\n";
     }
-    for option in options {
+    let mut listed = std::collections::HashSet::new();
+    for option in options.into_iter().filter(|option| listed.insert(option.name)) {
         let _ = writeln!(
             out,
             "| `{}` | {} | {} |",

@@ -1,7 +1,8 @@
 //! Runs the cases in `cases/`. Each starts with `--- name ---`, and its comments say what it must do:
 //! `//> text` is its next line of output, `//! words` marks the line of an error with those words,
 //! `//? words` is in its hint, and `//^ text` is what it points at. An error in an import is marked
-//! `//here` there. Every `check` must hold, and a case can import another.
+//! `//here` there. Every `check` must hold, and a case can import another. `//live` makes it a live
+//! box that gets three frames.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -14,10 +15,13 @@ fn run(interpreter: &Interpreter, script: &str, boxes: &[(&str, &str)]) -> Outpu
     let access = Arc::new(Access { root: Folder::new(&base).unwrap(), base });
     let boxes = boxes.iter().map(|&(name, script)| (name.into(), script.into())).collect();
     let output = Rc::new(RefCell::new(Output::default()));
-    let sink = output.clone();
-    interpreter.run(Job { script: script.into(), boxes, access }, move |event| {
-        sink.borrow_mut().push(event)
-    });
+    let (sink, policy) =
+        (output.clone(), Policy { live: script.contains("//live"), ..Policy::default() });
+    interpreter.run(
+        Job { script: script.into(), boxes, access, policy, frames: Some(3) },
+        Remote::default(),
+        move |event| sink.borrow_mut().push(event),
+    );
     output.take()
 }
 

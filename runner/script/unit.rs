@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rhai::{AST, Engine, Position, Token};
 
-use super::{explain, host, lints};
+use super::{explain, host, lints, switch};
 use crate::events::{Fault, Origin, Place};
 
 pub struct Unit {
@@ -32,16 +32,23 @@ pub fn record_tokens(engine: &mut Engine) {
         if !matches!(token, Token::EOF | Token::Comment(_)) {
             TOKENS.with_borrow_mut(|tokens| tokens.push((token.clone(), at)));
         }
-        token
+        switch::restore(token)
     });
+    switch::install(engine);
 }
 
 impl Unit {
     pub fn compile(engine: &Engine, origin: Origin, text: Arc<str>) -> Result<Arc<Self>, Fault> {
         let source = Source { origin, text };
-        TOKENS.take();
-        let (compiled, tokens) = (engine.compile(&*source.text), TOKENS.take());
-        let mut ast = compiled.map_err(|error| explain::syntax(&source, &error))?;
+        let compile = |text: &str| {
+            TOKENS.take();
+            let (compiled, tokens) = (engine.compile(text), TOKENS.take());
+            compiled.map(|ast| (ast, tokens)).map_err(|error| explain::syntax(&source, &error))
+        };
+        let (mut ast, tokens) = compile(&source.text)?;
+        if let Some(guarded) = switch::guard(&source.text, &tokens) {
+            (ast, _) = compile(&guarded)?;
+        }
         ast.set_source(id(&source.origin));
         let last =
             tokens.iter().rev().map(|(token, _)| token).find(|token| **token != Token::RightBrace);

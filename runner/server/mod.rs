@@ -97,6 +97,7 @@ fn the_browser_has_the_current_types() {
         diagnostic::Diagnostic,
         events::Event,
         events::Value,
+        events::Control,
         events::Fault,
         events::Place,
         events::Origin,

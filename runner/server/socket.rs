@@ -1,7 +1,7 @@
 //! One reader's connection to a page: commands come in as JSON, and updates go out as MessagePack.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
@@ -44,24 +44,28 @@ pub async fn upgrade(
 /// The two directions do not wait for each other, so Stop gets through to a reader who is behind.
 async fn converse(socket: WebSocket, page: &OpenPage) {
     let (mut outgoing, mut incoming) = socket.split();
-    let edits = AtomicUsize::new(0);
+    let (edits, cursor) = (AtomicUsize::new(0), Mutex::new(Cursor::default()));
+    let cursor = || cursor.lock().unwrap_or_else(PoisonError::into_inner);
     let listen = async {
         while let Some(Ok(message)) = incoming.next().await {
             let Message::Text(text) = message else { continue };
             let Ok(command) = serde_json::from_str::<Command>(&text) else { break };
             // Both directions run in one task, so nothing is sent between these two lines.
             edits.fetch_add(usize::from(matches!(command, Command::Edit { .. })), Relaxed);
+            if let Command::Shown { id, run, number } = command {
+                cursor().shown(id, run, number);
+            }
             page.command(command);
         }
     };
     let speak = async {
-        let (mut cursor, mut changed, mut acknowledged) = (Cursor::default(), page.subscribe(), 0);
+        let (mut changed, mut acknowledged) = (page.subscribe(), 0);
         let mut updates =
             vec![Update::Hello { session: page.id.clone(), key: Drafts::key(&page.path) }];
         loop {
             changed.mark_unchanged();
             let count = edits.load(Relaxed);
-            updates.extend(page.read(|session| cursor.catch_up(session)));
+            updates.extend(page.read(|session| cursor().catch_up(session)));
             if std::mem::replace(&mut acknowledged, count) != count {
                 updates.push(Update::Ack { edits: count });
             }

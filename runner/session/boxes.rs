@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::graph::{Graph, Node};
 use super::{BoxId, Effect, RunId, Settings};
 use crate::document::{Kind, Page};
-use crate::events::{Event, Output};
-use crate::script::Job;
+use crate::events::{Event, Output, Value};
+use crate::script::{Controls, Device, Job, Policy};
 use crate::worker::Request;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -31,6 +31,8 @@ pub struct Slot {
     pub output: Output,
     /// The digest of each file that the run has read.
     pub reads: HashMap<String, Option<String>>,
+    /// What readers have set. Running other code starts the inputs afresh.
+    pub controls: Controls,
     kind: Kind,
     script: Arc<str>,
     /// The script that was last asked to run.
@@ -112,13 +114,14 @@ impl Boxes {
             {
                 changed.insert(id);
             }
-            let (output, reads) = Default::default();
+            let (output, reads, controls) = Default::default();
             let blank = Slot {
                 id,
                 status: Status::Idle,
                 run: 0,
                 output,
                 reads,
+                controls,
                 kind,
                 script: script.clone(),
                 ran: None,
@@ -166,6 +169,34 @@ impl Boxes {
                 self.kill(self.slots[index].run);
             }
         }
+    }
+
+    /// A loop that reads the input is told of it. Otherwise the box runs again, unless it was stopped.
+    pub fn set(&mut self, id: BoxId, name: String, value: Value) -> Option<Effect> {
+        let index = self.slots.iter().position(|slot| slot.id == id)?;
+        let slot = &mut self.slots[index];
+        let in_loop = matches!(slot.output.live.as_deref(), Some(Event::Live { reads, .. }) if reads.contains(&name));
+        slot.controls.inputs.insert(name, value);
+        match slot.status {
+            Status::Running if in_loop => {
+                return Some(Effect::Tell(slot.run, slot.controls.clone()));
+            }
+            Status::Running | Status::Done => {
+                let inputs = slot.controls.inputs.clone();
+                self.run(id);
+                self.slots[index].controls.inputs = inputs;
+            }
+            Status::Idle | Status::Queued | Status::Stopped => {}
+        }
+        None
+    }
+
+    pub fn shown(&mut self, run: RunId, number: u64) -> Option<Effect> {
+        let controls = &mut self.slots[self.running.get(&run)?.index].controls;
+        (number > controls.taken).then(|| {
+            controls.taken = number;
+            Effect::Tell(run, controls.clone())
+        })
     }
 
     pub fn data_changed(&mut self, path: &str, digest: Option<&str>) {
@@ -220,10 +251,13 @@ impl Boxes {
         for (_, index) in waiting {
             let slot = &mut self.slots[index];
             let Some(turn) = &slot.turn else { continue };
-            let (node, endless) =
-                (&turn.graph.nodes[turn.index], slot.kind == Kind::Live && self.settings.attended);
+            let (node, endless) = (
+                &turn.graph.nodes[turn.index],
+                slot.kind == Kind::Live && self.settings.frames.is_none(),
+            );
             let finite = || self.running.values().filter(|running| !running.endless);
-            let room = if node.needs.quiet {
+            let quiet = turn.graph.needs_quiet(turn.index);
+            let room = if quiet {
                 1
             } else if turn.urgent {
                 usize::MAX
@@ -233,19 +267,27 @@ impl Boxes {
             if !endless && (finite().count() >= room || finite().any(|running| running.quiet)) {
                 if turn.urgent { continue } else { break }
             }
-            let threads = if node.needs.quiet { cores } else { (cores / busy).max(1) };
+            let threads = if quiet { cores } else { (cores / busy).max(1) };
+            let policy = Policy {
+                live: slot.kind == Kind::Live,
+                usual: if endless { Device::Auto } else { Device::Cpu },
+                ..Policy::default()
+            };
+            slot.controls.taken = 0;
             let job = Job {
+                policy,
+                frames: self.settings.frames,
                 script: node.script.clone(),
                 boxes: turn.graph.imports(turn.index),
                 access: self.settings.access.clone(),
             };
             self.last_run += 1;
-            self.running.insert(self.last_run, Running { index, endless, quiet: node.needs.quiet });
+            self.running.insert(self.last_run, Running { index, endless, quiet });
             (slot.status, slot.run, slot.output, slot.turn) =
                 (Status::Running, self.last_run, Output::default(), None);
             effects.push(Effect::Start {
                 run: slot.run,
-                request: Request { job, threads },
+                request: Request { job, threads, inputs: slot.controls.inputs.clone() },
                 timed: !endless,
             });
         }
@@ -255,6 +297,9 @@ impl Boxes {
     fn enqueue(&mut self, index: usize, urgent: bool) {
         self.kill(self.slots[index].run);
         let slot = &mut self.slots[index];
+        if slot.ran.as_ref().is_some_and(|ran| *ran != slot.script) {
+            slot.controls.inputs.clear();
+        }
         (slot.status, slot.ran, slot.outdated) = (Status::Queued, Some(slot.script.clone()), false);
         slot.reads.clear();
         slot.turn = Some(Turn { graph: self.graph.clone(), index, urgent });

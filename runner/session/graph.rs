@@ -43,6 +43,12 @@ impl Graph {
         found
     }
 
+    /// Whether a box, or anything that it imports, times itself.
+    pub fn needs_quiet(&self, index: usize) -> bool {
+        let is_quiet = |name: &String| self.get(name).is_some_and(|node| node.needs.quiet);
+        self.nodes[index].needs.quiet || self.imports(index).keys().any(is_quiet)
+    }
+
     /// The boxes that import any of these names, directly or not.
     pub fn importers<'a>(&'a self, names: impl IntoIterator<Item = &'a str>) -> HashSet<usize> {
         let mut direct: HashMap<&str, Vec<usize>> = HashMap::new();

@@ -10,8 +10,11 @@ use crate::diagnostic::{Diagnostic, suggest};
 use crate::document::{Kind, Page};
 use crate::events::{Origin, Output, Place};
 use crate::files::{self, Folder};
-use crate::script::Access;
+use crate::script::{Access, Inputs};
 use crate::worker::Pool;
+
+/// How many frames a live loop gets, unless it is told otherwise.
+pub const FRAMES: u64 = 60;
 
 pub struct Headless {
     session: Session,
@@ -21,17 +24,27 @@ pub struct Headless {
 
 impl Headless {
     /// The page may read under the current folder if it lies there, and else under its own.
-    pub fn open(path: &Path, pool: Arc<Pool>) -> io::Result<Self> {
+    pub fn open(path: &Path, frames: u64, pool: Arc<Pool>) -> io::Result<Self> {
         let text = files::read_text(path)?;
         let (own, current) = (Folder::new(files::parent(path))?, Folder::new(Path::new("."))?);
         let base = own.path().to_owned();
         let root = if current.resolve(&base).is_ok() { current } else { own };
-        Ok(Self::new(&text, Arc::new(Access { base, root }), pool))
+        Ok(Self::new(&text, Arc::new(Access { base, root }), frames, pool))
     }
 
     /// The same page with other code in one box, and nothing run.
-    pub fn edited(&self, index: usize, code: &str) -> Self {
-        Self::new(&self.page().with_code(index, code), self.access.clone(), self.pool.clone())
+    pub fn edited(&self, index: usize, code: &str, frames: u64) -> Self {
+        Self::new(
+            &self.page().with_code(index, code),
+            self.access.clone(),
+            frames,
+            self.pool.clone(),
+        )
+    }
+
+    /// Sets a box's inputs, before it runs.
+    pub fn set(&mut self, index: usize, inputs: &Inputs) {
+        self.session.boxes.slots[index].controls.inputs = inputs.clone();
     }
 
     pub fn page(&self) -> &Page {
@@ -108,9 +121,9 @@ impl Headless {
         self.page().locate(index, at.line, at.column, message)
     }
 
-    fn new(text: &str, access: Arc<Access>, pool: Arc<Pool>) -> Self {
+    fn new(text: &str, access: Arc<Access>, frames: u64, pool: Arc<Pool>) -> Self {
         let text: Arc<str> = text.into();
-        let settings = Settings { access: access.clone(), cores: pool.cores, attended: false };
+        let settings = Settings { access: access.clone(), cores: pool.cores, frames: Some(frames) };
         Self { session: Session::new(Draft { base: text.clone(), text }, settings), pool, access }
     }
 }

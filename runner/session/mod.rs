@@ -20,9 +20,9 @@ use std::sync::{Arc, OnceLock};
 use serde::Deserialize;
 
 use crate::document::Page;
-use crate::events::Event;
+use crate::events::{Event, Value};
 use crate::files::MAX_TEXT_BYTES;
-use crate::script::Access;
+use crate::script::{Access, Controls};
 use crate::worker::Request;
 use boxes::Boxes;
 pub use boxes::Status;
@@ -55,6 +55,19 @@ pub enum Command {
         id: BoxId,
     },
     StopAll,
+    /// Changes an input.
+    Set {
+        id: BoxId,
+        name: String,
+        value: Value,
+    },
+    /// The reader has shown a live frame, and can take another.
+    Shown {
+        id: BoxId,
+        run: RunId,
+        #[cfg_attr(test, ts(type = "number"))]
+        number: u64,
+    },
     /// These are on screen, so they run first.
     Visible {
         ids: Vec<BoxId>,
@@ -97,6 +110,7 @@ pub enum Effect {
         request: Request,
         timed: bool,
     },
+    Tell(RunId, Controls),
     Kill(RunId),
     /// Stores the draft, or removes it.
     Draft(Option<Draft>),
@@ -121,8 +135,8 @@ pub struct Draft {
 pub struct Settings {
     pub access: Arc<Access>,
     pub cores: usize,
-    /// Someone is there to stop a live box, so it has no time limit.
-    pub attended: bool,
+    /// How many frames a live loop gets. With none, someone is there to watch it and stop it.
+    pub frames: Option<u64>,
 }
 
 pub struct Session {
@@ -160,6 +174,12 @@ impl Session {
             Action::Command(Command::Run { id }) => self.boxes.run(id),
             Action::Command(Command::RunAll) => self.boxes.queue_static(|_| true),
             Action::Command(Command::Stop { id }) => self.boxes.stop(|slot| slot.id == id),
+            Action::Command(Command::Set { id, name, value }) => {
+                effects.extend(self.boxes.set(id, name, value))
+            }
+            Action::Command(Command::Shown { run, number, .. }) => {
+                effects.extend(self.boxes.shown(run, number))
+            }
             Action::Command(Command::StopAll) => self.boxes.stop(|_| true),
             Action::Command(Command::Visible { ids }) => {
                 self.boxes.visible = ids.into_iter().collect()

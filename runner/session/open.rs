@@ -56,7 +56,7 @@ impl OpenPage {
         let access = Arc::new(Access { base: files::parent(&path).into(), root: root.clone() });
         let session = Session::new(
             draft,
-            Settings { access: access.clone(), cores: pool.cores, attended: true },
+            Settings { access: access.clone(), cores: pool.cores, frames: None },
         );
         let ((runs, mut actions), (watch, signal)) =
             (Runs::new(pool), Watch::new().map_err(io::Error::other)?);
@@ -151,7 +151,9 @@ impl OpenPage {
                     .map(|name| vec![Action::CopyKept { name, keep_mine }]),
                 "The copy is not made",
             ),
-            Effect::Start { .. } | Effect::Kill(_) => unreachable!("`Runs` takes these"),
+            Effect::Start { .. } | Effect::Tell(..) | Effect::Kill(_) => {
+                unreachable!("`Runs` takes these")
+            }
         };
         done.unwrap_or_else(|error| vec![Action::Failed(format!("{what}: {error}."))])
     }

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::AbortHandle;
 
 use super::{Action, Effect, RunId};
+use crate::script::Controls;
 use crate::worker::Pool;
 
 /// Dropping it kills every run.
 pub struct Runs {
     pool: Arc<Pool>,
     actions: mpsc::UnboundedSender<Action>,
-    tasks: HashMap<RunId, AbortHandle>,
+    tasks: HashMap<RunId, (AbortHandle, watch::Sender<Controls>)>,
 }
 
 impl Runs {
@@ -29,14 +30,15 @@ impl Runs {
             Effect::Start { run, request, timed } => {
                 let (pool, actions) = (self.pool.clone(), self.actions.clone());
                 let sink = move |event| drop(actions.send(Action::Event(run, event)));
-                self.tasks.retain(|_, task| !task.is_finished());
-                self.tasks.insert(
-                    run,
-                    tokio::spawn(async move { pool.run(request, timed, sink).await })
-                        .abort_handle(),
-                );
+                let (tell, told) = watch::channel(Controls::default());
+                let task = tokio::spawn(async move { pool.run(request, timed, told, sink).await });
+                self.tasks.retain(|_, (task, _)| !task.is_finished());
+                self.tasks.insert(run, (task.abort_handle(), tell));
             }
-            Effect::Kill(run) => self.tasks.remove(&run).iter().for_each(AbortHandle::abort),
+            Effect::Tell(run, controls) => {
+                _ = self.tasks.get(&run).map(|(_, tell)| tell.send_replace(controls))
+            }
+            Effect::Kill(run) => _ = self.tasks.remove(&run).map(|(task, _)| task.abort()),
             other => return Some(other),
         }
         None
@@ -45,6 +47,6 @@ impl Runs {
 
 impl Drop for Runs {
     fn drop(&mut self) {
-        self.tasks.values().for_each(AbortHandle::abort);
+        self.tasks.values().for_each(|(task, _)| task.abort());
     }
 }

@@ -21,7 +21,7 @@ impl Bench {
             Arc::new(Access { base: ".".into(), root: Folder::new(".".as_ref()).unwrap() });
         let session = Session::new(
             Draft { base: text.into(), text: text.into() },
-            Settings { access, cores: 2, attended: true },
+            Settings { access, cores: 2, frames: None },
         );
         let mut bench = Self {
             session,
@@ -39,6 +39,9 @@ impl Bench {
             match effect {
                 Effect::Start { run, request, .. } => drop(self.running.insert(run, request)),
                 Effect::Kill(run) => drop(self.running.remove(&run).unwrap()),
+                Effect::Tell(run, controls) => {
+                    self.running.get_mut(&run).unwrap().inputs = controls.inputs
+                }
                 Effect::Draft(draft) => self.draft = draft,
                 Effect::Save { expected, text } => {
                     assert_eq!(expected, Disk::Text(self.disk.clone()));
@@ -113,7 +116,7 @@ fn a_box_that_times_itself_runs_alone() {
         counts.push((bench.running.len(), request.threads));
         bench.finish_one();
     }
-    assert_eq!(counts, [(1, 1), (1, 2), (2, 1), (1, 1)]);
+    assert_eq!(counts, [(1, 1), (1, 2), (1, 2), (1, 2)], "and so does what imports it");
 }
 
 #[test]

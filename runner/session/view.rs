@@ -13,9 +13,12 @@ use super::{BoxId, Disk, RunId, Session, Status};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Heading, Kind};
 use crate::events::{Event, Output};
+use crate::script::Inputs;
 
 /// About how many bytes of output go in one batch, so that a Stop is never stuck behind more.
 const BATCH_BYTES: usize = 256 << 10;
+/// A reader who has this many live frames still to show misses the next.
+const UNSHOWN: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -45,6 +48,11 @@ pub enum Update {
         stale: bool,
         from: usize,
         events: Vec<Arc<Event>>,
+    },
+    /// What readers have set a box's inputs to.
+    Inputs {
+        id: BoxId,
+        values: Inputs,
     },
     /// So many of this reader's edits are taken into the updates before this one.
     Ack {
@@ -89,6 +97,10 @@ struct Seen {
     state: Option<(RunId, Status, bool)>,
     events: usize,
     tail: Option<Arc<Event>>,
+    inputs: Inputs,
+    /// The last live frame that was sent, and those that the reader has yet to show.
+    live: u64,
+    unshown: Vec<u64>,
 }
 
 impl Cursor {
@@ -100,9 +112,22 @@ impl Cursor {
         let (visible, hidden): (Vec<_>, Vec<_>) =
             slots.iter().partition(|slot| session.boxes.visible.contains(&slot.id));
         for slot in visible.into_iter().chain(hidden) {
-            updates.extend(self.runs.entry(slot.id).or_default().catch_up(slot, &mut budget));
+            let seen = self.runs.entry(slot.id).or_default();
+            updates.extend(seen.catch_up(slot, &mut budget));
+            if seen.inputs != slot.controls.inputs {
+                seen.inputs = slot.controls.inputs.clone();
+                updates.push(Update::Inputs { id: slot.id, values: seen.inputs.clone() });
+            }
         }
         updates
+    }
+
+    pub fn shown(&mut self, id: BoxId, run: RunId, number: u64) {
+        if let Some(seen) =
+            self.runs.get_mut(&id).filter(|seen| seen.state.is_some_and(|state| state.0 == run))
+        {
+            seen.unshown.retain(|&sent| sent > number);
+        }
     }
 
     fn text(&mut self, session: &Session) -> Vec<Update> {
@@ -167,7 +192,7 @@ impl Seen {
         if self.state.is_some_and(|(run, ..)| run != slot.run) {
             *self = Self::default();
         }
-        let (from, Output { events: all, tail }) = (self.events, &slot.output);
+        let (from, Output { events: all, tail, live }) = (self.events, &slot.output);
         let fits = |event: &&Arc<Event>| {
             std::mem::replace(budget, budget.saturating_sub(weight(event))) > 0
         };
@@ -177,6 +202,15 @@ impl Seen {
         if complete && tail.as_ref().map(Arc::as_ptr) != self.tail.as_ref().map(Arc::as_ptr) {
             self.tail = tail.clone();
             events.extend(tail.clone());
+        }
+        if let Some(&Event::Live { number, .. }) = live.as_deref()
+            && complete
+            && number != self.live
+            && (self.unshown.len() < UNSHOWN || slot.status != Status::Running)
+        {
+            self.live = number;
+            self.unshown.push(number);
+            events.extend(live.clone());
         }
         // A run is not over for a reader who has yet to get all of it.
         let status =
@@ -197,7 +231,7 @@ impl Seen {
 fn weight(event: &Event) -> usize {
     match event {
         Event::Print { text } => 32 + text.len(),
-        Event::Frame { panels, .. } => panels.iter().map(|panel| 64 + panel.png.len()).sum(),
+        Event::Frame { panels, .. } => panels.iter().map(|panel| 64 + panel.data.len()).sum(),
         Event::Figure { .. } => BATCH_BYTES / 8,
         _ => 128,
     }

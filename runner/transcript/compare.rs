@@ -44,6 +44,14 @@ impl Comparison<'_> {
                 format!("{found}, where an error with {expected:?} is expected"),
             )
         });
+        let unread = step
+            .set
+            .keys()
+            .filter(|name| output.fault().is_none() && !output.reads_input(name))
+            .map(|name| {
+                self.differ(self.node.get("set").get(name), format!("has no input `{name}`"))
+                    .hint(suggest(name, output.inputs()))
+            });
         let prints =
             step.prints.as_ref().and_then(|expected| self.prints(expected, &output.prints()));
         let measures = step
@@ -54,7 +62,14 @@ impl Comparison<'_> {
             step.checks.iter().filter_map(|(claim, &expected)| self.check(claim, expected, output));
         let figures =
             step.figures.iter().flat_map(|expected| self.figures(expected, &output.figures()));
-        error.into_iter().chain(prints).chain(measures).chain(checks).chain(figures).collect()
+        error
+            .into_iter()
+            .chain(unread)
+            .chain(prints)
+            .chain(measures)
+            .chain(checks)
+            .chain(figures)
+            .collect()
     }
 
     fn prints(&self, expected: &[String], found: &[String]) -> Option<Difference> {

@@ -30,6 +30,10 @@ pub struct Step {
     pub name: String,
     #[serde(default, deserialize_with = "present")]
     pub edit: Option<Edit>,
+    #[serde(default)]
+    pub set: crate::script::Inputs,
+    #[serde(default, deserialize_with = "present")]
+    pub frames: Option<std::num::NonZeroU64>,
     #[serde(default, deserialize_with = "present")]
     pub prints: Option<Vec<String>>,
     #[serde(default)]
@@ -88,6 +92,11 @@ impl Transcript {
 }
 
 impl Step {
+    /// Whether it runs its box in some way of its own.
+    pub fn is_variant(&self) -> bool {
+        self.edit.is_some() || self.frames.is_some() || !self.set.is_empty()
+    }
+
     fn expects_something(&self) -> bool {
         self.prints.is_some()
             || self.figures.is_some()

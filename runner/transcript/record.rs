@@ -40,7 +40,7 @@ pub fn is_recorded(text: &str) -> bool {
                     step.figures.iter().flatten().all(|figure| matches!(figure, Picture::Digest));
                 let exact =
                     step.measures.values().all(|measure| matches!(measure, Expected::Exactly(_)));
-                step.edit.is_none()
+                !step.is_variant()
                     && step.error.is_none()
                     && step.checks.is_empty()
                     && digests

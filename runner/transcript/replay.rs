@@ -10,7 +10,7 @@ use super::format::{Edit, Step, Transcript};
 use super::splice::{self, Splice};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::files;
-use crate::session::headless::Headless;
+use crate::session::headless::{FRAMES, Headless};
 use crate::worker::Pool;
 
 pub struct Replay {
@@ -19,7 +19,7 @@ pub struct Replay {
     pub updated: bool,
 }
 
-/// A box, a box as a step edits it, or one of the two files.
+/// A box, a box as a step varies it, or one of the two files.
 pub struct Case {
     pub name: String,
     pub seconds: f64,
@@ -49,7 +49,7 @@ impl Replay {
         };
         let document =
             files::tidy(&files::parent(path).join(transcript.document.replace('\\', "/")));
-        let page = Headless::open(&document, pool).with_context(|| {
+        let page = Headless::open(&document, FRAMES, pool).with_context(|| {
             format!("cannot read {}, which {} names", document.display(), path.display())
         })?;
         let runs = Runs::new(path, document, page, &transcript, &mut progress).await;
@@ -91,7 +91,7 @@ struct Runs<'a> {
     page: Headless,
     /// Every static box, and any other that a step names.
     indices: Vec<usize>,
-    /// For each step: its box, and the page as it edits it. An error is a key and what is wrong there.
+    /// For each step: its box, and the page as it varies it. An error is a key and what is wrong there.
     steps: Vec<Result<(usize, Option<Headless>), Mistake>>,
 }
 
@@ -203,16 +203,28 @@ fn prepare(page: &Headless, step: &Step) -> Result<(usize, Option<Headless>), Mi
         )
     };
     let index = page.page().find(&step.name).ok_or_else(unknown)?;
-    let Some(Edit { find, replace }) = &step.edit else { return Ok((index, None)) };
-    let code = &page.page().boxes[index].code;
-    match code.matches(find).count() {
-        1 => Ok((index, Some(page.edited(index, &code.replacen(find, replace, 1))))),
-        count => Err((
-            "edit",
-            format!("{find:?} must be in `{}` exactly once, but is there {count} times", step.name),
-            None,
-        )),
+    let mut code = page.page().boxes[index].code.clone();
+    if let Some(Edit { find, replace }) = &step.edit {
+        code = match code.matches(find).count() {
+            1 => code.replacen(find, replace, 1),
+            count => {
+                return Err((
+                    "edit",
+                    format!(
+                        "{find:?} must be in `{}` exactly once, but is there {count} times",
+                        step.name
+                    ),
+                    None,
+                ));
+            }
+        };
     }
+    let variant = step.is_variant().then(|| {
+        let mut variant = page.edited(index, &code, step.frames.map_or(FRAMES, Into::into));
+        variant.set(index, &step.set);
+        variant
+    });
+    Ok((index, variant))
 }
 
 fn in_file(path: &Path, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {

@@ -5,29 +5,26 @@
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use orbium_kernels::memory;
 
 /// How a worker that passed its limit exits.
 pub const OUT_OF_MEMORY: i32 = 86;
 
-static USED: AtomicUsize = AtomicUsize::new(0);
-static LIMIT: AtomicUsize = AtomicUsize::new(usize::MAX);
+static ENFORCED: AtomicBool = AtomicBool::new(false);
 
 pub struct CountingAllocator;
 
-pub fn set_limit(bytes: usize) {
-    LIMIT.store(bytes, Relaxed);
-}
-
-pub fn used() -> usize {
-    USED.load(Relaxed)
+pub fn enforce(limit: usize) {
+    memory::set_limit(limit);
+    ENFORCED.store(true, Relaxed);
 }
 
 #[inline]
 fn claim(bytes: usize) {
-    if USED.fetch_add(bytes, Relaxed).saturating_add(bytes) > LIMIT.load(Relaxed) {
-        // Exiting may allocate.
-        set_limit(usize::MAX);
+    // Exiting may allocate, so the limit is lifted first.
+    if !memory::add(bytes) && ENFORCED.swap(false, Relaxed) {
         std::process::exit(OUT_OF_MEMORY);
     }
 }
@@ -47,14 +44,14 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        USED.fetch_sub(layout.size(), Relaxed);
+        memory::remove(layout.size());
         claim(size);
         // SAFETY: the caller's promises are passed on.
         unsafe { System.realloc(pointer, layout, size) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        USED.fetch_sub(layout.size(), Relaxed);
+        memory::remove(layout.size());
         // SAFETY: the caller's promises are passed on.
         unsafe { System.dealloc(pointer, layout) }
     }

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::prints::Prints;
-use super::{Request, allocator, frame};
+use super::{Message, Request, allocator, frame};
 use crate::events::Event;
-use crate::script::{self, Interpreter};
+use crate::script::{self, Controls, Interpreter, Remote};
 
 /// How often a box that prints too much shows its latest lines.
 const TAIL_PERIOD: Duration = Duration::from_millis(100);
@@ -23,14 +23,22 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
         std::process::exit(101);
     }));
     let interpreter = Arc::new(Interpreter::new());
-    allocator::set_limit(memory);
-    orbium_kernels::memory::set_limit(memory);
+    allocator::enforce(memory);
+    let mut remote = Remote::default();
     let mut pools: HashMap<usize, ThreadPool> = HashMap::new();
     let (mut input, mut length) = (io::stdin().lock(), [0; 4]);
     while input.read_exact(&mut length).is_ok() {
         let mut bytes = vec![0; u32::from_be_bytes(length) as usize];
         input.read_exact(&mut bytes)?;
-        let Request { job, threads } = rmp_serde::from_slice(&bytes)?;
+        let Request { job, threads, inputs } = match rmp_serde::from_slice(&bytes)? {
+            Message::Run(request) => request,
+            Message::Control(controls) => {
+                remote.set(controls);
+                continue;
+            }
+        };
+        remote = Remote::default();
+        remote.set(Controls { inputs, taken: 0 });
         write_bytes(&[1]);
         let pool = match pools.entry(threads) {
             Entry::Occupied(known) => known.into_mut(),
@@ -42,14 +50,14 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
             ),
         };
         // The script runs on one of the pool's own threads, so a kernel starts without a hand-over.
-        let interpreter = interpreter.clone();
+        let (interpreter, remote) = (interpreter.clone(), remote.clone());
         pool.spawn(move || {
             let (start, output) = (Instant::now(), Output::default());
             let sink = output.clone();
-            interpreter.run(job, move |event| sink.send(event));
+            interpreter.run(job, remote, move |event| sink.send(event));
             let seconds = start.elapsed().as_secs_f64();
             // What one box leaves behind must not push the next past the limit.
-            if allocator::used() > memory / 8 {
+            if orbium_kernels::memory::used() > memory / 8 {
                 interpreter.forget_imports();
             }
             output.flush();

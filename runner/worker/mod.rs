@@ -17,7 +17,7 @@ pub use allocator::CountingAllocator;
 pub(crate) use child::serve;
 pub(crate) use pool::Pool;
 
-use crate::script::Job;
+use crate::script::{Controls, Inputs, Job};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Limits {
@@ -30,6 +30,14 @@ pub(crate) struct Limits {
 pub(crate) struct Request {
     pub job: Job,
     pub threads: usize,
+    pub inputs: Inputs,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Message {
+    Run(Request),
+    /// For the run in progress.
+    Control(Controls),
 }
 
 fn frame(message: &impl Serialize) -> Vec<u8> {

@@ -3,21 +3,27 @@
 use std::io;
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use orbium_kernels::memory;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
 use super::allocator::OUT_OF_MEMORY;
-use super::{Limits, Request, frame};
+use super::{Limits, Message, Request, frame};
 use crate::events::{Event, Fault};
+use crate::script::{Controls, Device};
 
 pub struct Pool {
     pub cores: usize,
     limits: Limits,
+    device: Option<Device>,
+    /// Looking for a GPU takes a while, and each stopped box takes its worker's answer with it.
+    no_hardware: AtomicBool,
     program: PathBuf,
     /// Whether a worker is always kept ready, so that a run never waits for one to start.
     warm: bool,
@@ -25,17 +31,37 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(limits: Limits, cores: usize, warm: bool) -> io::Result<Self> {
-        let pool =
-            Self { cores, limits, program: std::env::current_exe()?, warm, idle: Mutex::default() };
+    pub fn new(
+        limits: Limits,
+        cores: usize,
+        device: Option<Device>,
+        warm: bool,
+    ) -> io::Result<Self> {
+        let pool = Self {
+            cores,
+            limits,
+            device,
+            no_hardware: false.into(),
+            program: std::env::current_exe()?,
+            warm,
+            idle: Mutex::default(),
+        };
         pool.keep_warm();
         Ok(pool)
     }
 
     /// Always ends with [`Event::Done`]. Dropping the future kills the worker, whatever it is doing.
-    pub async fn run(&self, request: Request, timed: bool, mut sink: impl FnMut(Event)) {
+    pub async fn run(
+        &self,
+        mut request: Request,
+        timed: bool,
+        controls: watch::Receiver<Controls>,
+        mut sink: impl FnMut(Event),
+    ) {
         let start = Instant::now();
-        let work = self.attempt(&request, &mut sink);
+        (request.job.policy.forced, request.job.policy.no_hardware) =
+            (self.device, self.no_hardware.load(Relaxed));
+        let work = self.attempt(request, controls, &mut sink);
         let outcome = if timed {
             tokio::time::timeout(self.limits.timeout, work).await
         } else {
@@ -48,27 +74,47 @@ impl Pool {
         sink(Event::Done { seconds });
     }
 
-    async fn attempt(&self, request: &Request, sink: &mut impl FnMut(Event)) -> Result<f64, Fault> {
-        let accepted = self.hand_over(&frame(request)).await;
+    async fn attempt(
+        &self,
+        request: Request,
+        mut controls: watch::Receiver<Controls>,
+        sink: &mut impl FnMut(Event),
+    ) -> Result<f64, Fault> {
+        let accepted = self.hand_over(&frame(&Message::Run(request))).await;
         let mut worker = accepted
             .map_err(|error| Fault::of_box(format!("cannot start a worker: {error}"), None))?;
         self.keep_warm();
-        let exchange = async {
+        let mut writing = false;
+        let tell = async {
+            while controls.changed().await.is_ok() {
+                let message = frame(&Message::Control(controls.borrow_and_update().clone()));
+                writing = true;
+                writing = worker.input.write_all(&message).await.is_err();
+            }
+            std::future::pending().await
+        };
+        let listen = async {
             loop {
                 let mut bytes = vec![0; worker.output.read_u32().await? as usize];
                 worker.output.read_exact(&mut bytes).await?;
                 match rmp_serde::from_slice(&bytes).map_err(io::Error::other)? {
                     Event::Done { seconds } => return io::Result::Ok(seconds),
-                    event => sink(event),
+                    event => {
+                        self.no_hardware
+                            .fetch_or(matches!(event, Event::Device { gpu: false, .. }), Relaxed);
+                        sink(event);
+                    }
                 }
             }
         };
-        let Ok(seconds) = exchange.await else { return Err(self.cause_of_death(worker).await) };
+        let heard = tokio::select! { heard = listen => heard, never = tell => never };
+        let Ok(seconds) = heard else { return Err(self.cause_of_death(worker).await) };
         let mut idle = self.idle();
         if idle.len() > self.cores {
             idle.remove(0);
         }
-        idle.push(worker);
+        // Half of a message would garble the next request.
+        idle.extend((!writing).then_some(worker));
         Ok(seconds)
     }
 

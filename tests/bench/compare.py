@@ -20,6 +20,14 @@ import peers
 HERE = Path(__file__).resolve().parent
 ORBIUM = os.environ["ORBIUM"]
 RUNS = 5
+PEER_WORKLOADS = {
+    "gray-scott-rule": "gray-scott-large",
+    "gray-scott-rule-small": "gray-scott-small",
+    "particle-life-rule": "particle-life",
+}
+"""For the boxes that are not named after the workload that they do."""
+BANDWIDTH = "gray-scott-4096"
+BANDWIDTH_BYTES = 2000 * 4096**2 * 16
 
 
 @dataclass(frozen=True)
@@ -42,16 +50,33 @@ def output_of(*command: str | Path) -> Any:
     return json.loads(subprocess.check_output(command))
 
 
-def simulation(name: str, quick: bool) -> Row:
-    workload = peers.WORKLOADS[name]
-    fastest = next(result for result in peers.compare(name, quick) if result.fastest)
-    command = (ORBIUM, "run", HERE / "workloads.md", "--box", name, "--json")
+def time_box(name: str, device: str) -> tuple[float, float]:
+    """The median seconds, and the check figure."""
+    command = (ORBIUM, "run", HERE / "workloads.md", "--box", name, "--device", device, "--json")
     runs = [output_of(*command)["boxes"][0] for _ in range(RUNS)]
-    figure = runs[0]["measures"]["figure"]
+    return statistics.median(run["timings"]["run"] for run in runs), runs[0]["measures"]["figure"]
+
+
+def simulation(name: str, quick: bool, device: str) -> Row:
+    their_name = PEER_WORKLOADS.get(name, name)
+    workload = peers.WORKLOADS[their_name]
+    fastest = next(result for result in peers.compare(their_name, quick) if result.fastest)
+    ours, figure = time_box(name, device)
     if abs(figure - workload.expected) > workload.tolerance * workload.expected:
         sys.exit(f"{name}: our {workload.figure} is {figure}, not {workload.expected}")
-    ours = statistics.median(run["timings"]["run"] for run in runs)
     return Row(name, ours, fastest.peer, fastest.median, f"{workload.figure} {figure:.7g}")
+
+
+def bandwidth() -> Row:
+    seconds, _ = time_box(BANDWIDTH, "gpu")
+    return Row(BANDWIDTH, seconds, note=f"{BANDWIDTH_BYTES / seconds / 1e9:.0f} GB/s")
+
+
+def live() -> Iterator[Row]:
+    figures = output_of("node", HERE / "live.mjs")
+    yield Row("edit to first frame", figures["edit"])
+    for task in ("drift, stepped", "drift, shown"):
+        yield Row(task, 1 / figures[task], note=f"{figures[task]:.1f} frames a second")
 
 
 def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
@@ -62,7 +87,7 @@ def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
         if expected not in runs[0][1]:
             sys.exit(f"the page did not print {expected!r}")
         # The sampler would miss a process this short, so the last box is made to linger.
-        Path("page.md").write_text(f"{Path('page.md').read_text()}:::static\nloop {{}}\n:::\n")
+        Path("page.md").write_text(Path("page.md").read_text().removesuffix("```\n\n") + "loop {}\n```\n")
         memory = notebooks.peak_memory([*command, "--timeout", "0.3"])
     return statistics.median(run[0] for run in runs), f"peak RSS {memory['peak_rss_mib']} MiB"
 
@@ -88,10 +113,12 @@ def notebook() -> Iterator[Row]:
 
 def main() -> None:
     names = re.findall(r"^:::static (\S+)", (HERE / "workloads.md").read_text(), re.MULTILINE)
-    choices = [*names, "notebook"]
+    suites = {"notebook": notebook, "live": live}
+    choices = [*names, *suites]
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
     parser.add_argument("tasks", nargs="*", metavar="TASK", help=", ".join(choices))
     parser.add_argument("--all-peers", action="store_true", help="include those that take minutes")
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu", help="for our side")
     args = parser.parse_args()
     if unknown := [task for task in args.tasks if task not in choices]:
         parser.error(f"unknown task {unknown[0]!r}; choose from {', '.join(choices)}")
@@ -100,8 +127,10 @@ def main() -> None:
 
     print(f"{'':22} {'Orbium':>12}  {'fastest peer':31} {'ratio':>8}")
     for task in args.tasks or choices:
-        for row in notebook() if task == "notebook" else [simulation(task, not args.all_peers)]:
+        for row in suites[task]() if task in suites else [simulation(task, not args.all_peers, args.device)]:
             print(row, flush=True)
+    if args.device == "gpu":
+        print(bandwidth())
     print(peers.versions(peers.LIBRARIES + notebooks.LIBRARIES))
 
 

@@ -122,6 +122,8 @@ pub struct Run {
     pub status: String,
     pub events: Vec<Value>,
     pub tail: Value,
+    /// The live frames that have arrived.
+    pub frames: Vec<Value>,
 }
 
 impl Reader {
@@ -208,7 +210,11 @@ impl Reader {
                 assert_eq!(number("from"), run.events.len() as u64, "events were lost or repeated");
                 run.status = update["status"].as_str().unwrap().into();
                 for event in update["events"].as_array().unwrap().iter().cloned() {
-                    if event["type"] == "tail" { run.tail = event } else { run.events.push(event) }
+                    match event["type"].as_str().unwrap() {
+                        "tail" => run.tail = event,
+                        "live" => run.frames.push(event),
+                        _ => run.events.push(event),
+                    }
                 }
             }
             _ => {}

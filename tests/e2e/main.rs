@@ -3,6 +3,7 @@
 mod client;
 mod guard;
 mod limits;
+mod live;
 mod project;
 mod replay;
 mod run;

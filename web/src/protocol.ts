@@ -1,8 +1,8 @@
 // Generated from the Rust types. ORBIUM_UPDATE=1 tests/run rewrites it.
 
-export type Command = { "type": "edit", id: number, base: string, code: string, } | { "type": "run", id: number, } | { "type": "run_all" } | { "type": "stop", id: number, } | { "type": "stop_all" } | { "type": "visible", ids: Array<number>, } | { "type": "save" } | { "type": "revert" } | { "type": "resolve", keep_mine: boolean, };
+export type Command = { "type": "edit", id: number, base: string, code: string, } | { "type": "run", id: number, } | { "type": "run_all" } | { "type": "stop", id: number, } | { "type": "stop_all" } | { "type": "set", id: number, name: string, value: Value, } | { "type": "shown", id: number, run: number, number: number, } | { "type": "visible", ids: Array<number>, } | { "type": "save" } | { "type": "revert" } | { "type": "resolve", keep_mine: boolean, };
 
-export type Update = { "type": "hello", session: string, key: string, } | { "type": "refused", reason: string, } | { "type": "box" } & BoxView | { "type": "prose", html: string, title: string | null, headings: Array<Heading>, } | { "type": "page" } & PageView | { "type": "run", id: number, run: number, status: Status, stale: boolean, from: number, events: Array<Event>, } | { "type": "ack", edits: number, };
+export type Update = { "type": "hello", session: string, key: string, } | { "type": "refused", reason: string, } | { "type": "box" } & BoxView | { "type": "prose", html: string, title: string | null, headings: Array<Heading>, } | { "type": "page" } & PageView | { "type": "run", id: number, run: number, status: Status, stale: boolean, from: number, events: Array<Event>, } | { "type": "inputs", id: number, values: { [key in string]: Value }, } | { "type": "ack", edits: number, };
 
 export type BoxView = { id: number, name: string, kind: Kind, code: string, 
 /**
@@ -52,9 +52,11 @@ line: number,
  */
 column: number, message: string, hint?: string, };
 
-export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, };
+export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "live", number: number, fps: number, figure: Figure, legend: Array<string>, readings: Array<Event>, reads: Array<string>, } | { "type": "input", name: string, control: Control, value: Value, } | { "type": "device", name: string, gpu: boolean, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, };
 
 export type Value = null | boolean | bigint | number | string | Array<Value> | { [key in string]: Value };
+
+export type Control = { "kind": "slider", min: number, max: number, step: number | null, } | { "kind": "toggle" } | { "kind": "choice", options: Array<string>, } | { "kind": "pointer" };
 
 export type Fault = { message: string, hint: string | null, at: Place, };
 
@@ -70,9 +72,17 @@ excerpt: string, };
 
 export type Origin = { "in": "own" } | { "in": "box", "name": string } | { "in": "file", "name": string };
 
-export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "plot" } & Plot | { "kind": "table" } & Table;
+export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "live" } | { "kind": "plot" } & Plot | { "kind": "table" } & Table;
 
-export type Panel = { label: string, width: number, height: number, png: Uint8Array<ArrayBuffer>, 
+export type Panel = { label: string, width: number, height: number, 
+/**
+ * The extent of what it shows, in the model's units.
+ */
+world: [number, number], 
+/**
+ * A PNG, or else plain red, green, blue and alpha bytes.
+ */
+data: Uint8Array<ArrayBuffer>, is_png: boolean, 
 /**
  * Of the size and the colours, so it does not depend on how they are encoded.
  */

@@ -87,12 +87,7 @@ impl Board {
 
     pub fn picture(&self) -> Result<Picture> {
         let pixels = self.unpack(self.size.fits(1.0)?, 1);
-        Ok(Picture {
-            size: self.size,
-            palette: vec![[16, 18, 27], [244, 233, 205]],
-            pixels,
-            legend: None,
-        })
+        Ok(Picture::indexed(self.size, &[[16, 18, 27], [244, 233, 205]], pixels))
     }
 
     pub(super) fn from_cells(

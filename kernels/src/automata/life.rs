@@ -32,6 +32,16 @@ impl Life {
         Self { steps: self.steps, ..Self::new(board, self.rule, edges) }
     }
 
+    /// As [`Simulation::step`], which for Life cannot fail.
+    #[must_use]
+    pub fn step(&self, count: u64) -> Self {
+        let cells = match self.rule {
+            LifeRule::CONWAY => self.cells.step(&Conway, count),
+            rule => self.cells.step(&Polynomial::new(rule), count),
+        };
+        Self { rule: self.rule, cells, steps: self.steps + count }
+    }
+
     pub fn rule(&self) -> LifeRule {
         self.rule
     }
@@ -59,17 +69,19 @@ impl Life {
 
     /// The first exact repeat within `limit` generations.
     pub fn cycle(&self, limit: u64) -> Option<Cycle> {
-        measure::cycle(self, limit, Self::board)
+        let cycle = measure::cycle(self, limit, Self::step, Self::board)?;
+        Some(Cycle { start: self.steps + cycle.start, ..cycle })
     }
 }
 
 impl Simulation for Life {
-    fn step(&self, count: u64) -> Self {
-        let cells = match self.rule {
-            LifeRule::CONWAY => self.cells.step(&Conway, count),
-            rule => self.cells.step(&Polynomial::new(rule), count),
-        };
-        Self { rule: self.rule, cells, steps: self.steps + count }
+    fn step(&self, count: u64) -> Result<Self> {
+        Ok(Self::step(self, count))
+    }
+
+    fn same(&self, other: &Self) -> Result<bool> {
+        Ok((self.rule, self.edges()) == (other.rule, other.edges())
+            && self.board() == other.board())
     }
 
     fn steps(&self) -> u64 {
@@ -78,13 +90,6 @@ impl Simulation for Life {
 
     fn picture(&self) -> Result<Picture> {
         self.board().picture()
-    }
-}
-
-impl PartialEq for Life {
-    /// Age aside: a still life equals its own future.
-    fn eq(&self, other: &Self) -> bool {
-        (self.rule, self.edges()) == (other.rule, other.edges()) && self.board() == other.board()
     }
 }
 

@@ -1,6 +1,10 @@
 //! Named colour maps.
 
-use super::Rgb;
+use std::sync::OnceLock;
+
+use super::picture::SHADES;
+use super::{Rgb, linear};
+use crate::rules::{Expr, Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ColorMap(usize);
@@ -27,6 +31,23 @@ impl ColorMap {
 
     pub fn name(self) -> &'static str {
         MAPS[self.0].0
+    }
+
+    /// Its shades, and then magenta for NaN, which is on no map.
+    pub(super) fn palette(self) -> &'static [Rgb] {
+        static PALETTES: [OnceLock<Vec<Rgb>>; MAPS.len()] = [const { OnceLock::new() }; MAPS.len()];
+        let shades = (0..SHADES).map(|shade| self.color(f64::from(shade) / f64::from(SHADES - 1)));
+        PALETTES[self.0].get_or_init(|| shades.chain([[255, 0, 255]]).collect())
+    }
+
+    /// As [`Self::color`], inside a rule and in linear light.
+    pub fn traced(self, share: Expr) -> [Expr; 3] {
+        let (shades, index) =
+            (&self.palette()[..SHADES.into()], share.fused(f32::from(SHADES - 1), 0.5));
+        [0, 1, 2].map(|part| {
+            Table::of(&shades.iter().map(|shade| linear(shade[part])).collect::<Vec<_>>())
+                .entry(index)
+        })
     }
 
     /// The colour a `share` of the way along, from 0 to 1.

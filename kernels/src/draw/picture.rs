@@ -1,4 +1,4 @@
-//! An indexed image.
+//! An image.
 
 use crate::fields::{Field, Scale};
 use crate::{Error, Result, Size};
@@ -8,19 +8,34 @@ pub type Rgb = [u8; 3];
 #[derive(Debug, Clone, PartialEq)]
 pub struct Picture {
     pub size: Size,
-    /// At most 256 colours.
-    pub palette: Vec<Rgb>,
-    /// Row-major indices into the palette.
-    pub pixels: Vec<u8>,
+    /// The extent of what it shows, in the model's own units.
+    pub world: Size,
+    pub pixels: Pixels,
     /// The colour scale in words, for the caption.
     pub legend: Option<String>,
 }
 
-/// The last palette entry is kept for NaN, in a colour that is on no map.
-const SHADES: u8 = 255;
-const NAN_COLOR: Rgb = [255, 0, 255];
+/// Row by row.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Pixels {
+    /// At most 256 colours.
+    Indexed { palette: &'static [Rgb], indices: Vec<u8> },
+    /// In memory each is red, green, blue and 255.
+    Colors(Vec<u32>),
+}
+
+/// The last entry of a colour map's palette is kept for NaN.
+pub(super) const SHADES: u8 = 255;
 
 impl Picture {
+    pub(crate) fn indexed(size: Size, palette: &'static [Rgb], indices: Vec<u8>) -> Self {
+        Self { size, world: size, pixels: Pixels::Indexed { palette, indices }, legend: None }
+    }
+
+    pub(crate) fn of_colors(size: Size, colors: Vec<u32>) -> Self {
+        Self { size, world: size, pixels: Pixels::Colors(colors), legend: None }
+    }
+
     /// Values off the scale take its end colours.
     pub(crate) fn of_field(field: &Field, scale: Scale) -> Result<Self> {
         let Scale { name, colors, low, high } = scale;
@@ -35,17 +50,10 @@ impl Picture {
         // Adding 2²³ leaves the rounded value in the low bits, which vectorises where a cast does not.
         let shade =
             |value: f32| (((value - low) * gain).clamp(0.0, top) + 8_388_608.0).to_bits() as u8;
-        let palette = (0..SHADES).map(|shade| colors.color(f64::from(shade) / f64::from(top)));
+        let indices =
+            field.values().iter().map(|&value| if value.is_nan() { SHADES } else { shade(value) });
         let subject = name.map(|name| format!("{name}: ")).unwrap_or_default();
-        Ok(Self {
-            size: field.size(),
-            palette: palette.chain([NAN_COLOR]).collect(),
-            pixels: field
-                .values()
-                .iter()
-                .map(|&value| if value.is_nan() { SHADES } else { shade(value) })
-                .collect(),
-            legend: Some(format!("{subject}{}, {low} to {high}", colors.name())),
-        })
+        let legend = Some(format!("{subject}{}, {low} to {high}", colors.name()));
+        Ok(Self { legend, ..Self::indexed(field.size(), colors.palette(), indices.collect()) })
     }
 }

@@ -139,6 +139,10 @@ impl Field {
         Picture::of_field(self, scale)
     }
 
+    pub(crate) fn with_scale(self, scale: Scale) -> Self {
+        Self { scale, ..self }
+    }
+
     pub(crate) fn of(size: Size, values: Vec<f32>, scale: Scale) -> Self {
         Self { size, values: Arc::new(values), scale }
     }

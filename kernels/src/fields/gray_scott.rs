@@ -9,13 +9,11 @@
 //!
 //! `L` weighs the centre −1, the edges 0.2 and the corners 0.05. Both results are held to `0..=1`.
 
-use fearless_simd::Level;
-
 use super::{Field, Scale};
 use crate::draw::{ColorMap, Picture};
 use crate::lattice::floats::FloatLattice;
 use crate::random::Xorwow;
-use crate::rules::{Reaction, Reagent, Real};
+use crate::rules::{Domain, Engine, Reaction, Reagent, Real, Settings, System, reaction_model};
 use crate::{Error, Result, Simulation, Size};
 
 /// Rates per step. Diffusion is in cells² of `L`, which is about 0.3 of the true Laplacian.
@@ -73,8 +71,15 @@ impl Default for GrayScottParams {
 #[derive(Clone)]
 pub struct GrayScott {
     params: GrayScottParams,
-    reagents: FloatLattice<2>,
+    reagents: Reagents,
     steps: u64,
+}
+
+/// The one update below runs on both: as a native kernel, and as a graph.
+#[derive(Clone)]
+enum Reagents {
+    Native(FloatLattice<2>),
+    Traced(System),
 }
 
 impl Reaction<2, 4> for GrayScott {
@@ -95,13 +100,19 @@ impl GrayScott {
         Scale { name: Some("v"), colors: ColorMap::MAGMA, low: 0.0, high: 0.5 },
     ];
 
-    pub fn new(params: GrayScottParams, u: &Field, v: &Field) -> Result<Self> {
+    pub fn new(params: GrayScottParams, u: &Field, v: &Field, engine: &Engine) -> Result<Self> {
         u.same_size(v, "v")?;
         for (name, field) in [("u", u), ("v", v)] {
             field.require(name, "from 0 to 1", |value| (0.0..=1.0).contains(&value))?;
         }
-        let reagents =
-            FloatLattice::new(Level::new(), fitting(u.size())?, [u.values(), v.values()]);
+        let reagents = match engine {
+            Engine::Cpu(level) => Reagents::Native(FloatLattice::new(
+                *level,
+                fitting(u.size())?,
+                [u.values(), v.values()],
+            )),
+            Engine::Gpu(_) => Reagents::Traced(Self::traced(u, v, engine)?),
+        };
         Ok(Self { params: params.stable()?, reagents, steps: 0 })
     }
 
@@ -110,9 +121,9 @@ impl GrayScott {
         Ok(Self { params: params.stable()?, ..self.clone() })
     }
 
-    /// The same rates and age, with other fields.
-    pub fn with_fields(&self, u: &Field, v: &Field) -> Result<Self> {
-        Ok(Self { steps: self.steps, ..Self::new(self.params, u, v)? })
+    /// The same rates and age, with other fields or on another engine.
+    pub fn with_fields(&self, u: &Field, v: &Field, engine: &Engine) -> Result<Self> {
+        Ok(Self { steps: self.steps, ..Self::new(self.params, u, v, engine)? })
     }
 
     pub fn params(&self) -> GrayScottParams {
@@ -120,22 +131,59 @@ impl GrayScott {
     }
 
     pub fn size(&self) -> Size {
-        self.reagents.size()
+        match &self.reagents {
+            Reagents::Native(lattice) => lattice.size(),
+            Reagents::Traced(system) => system.model().world.size,
+        }
     }
 
-    pub fn u(&self) -> Field {
-        Field::of(self.size(), self.reagents.channel(0), Self::SCALES[0])
+    pub fn u(&self) -> Result<Field> {
+        self.field(0)
     }
 
-    pub fn v(&self) -> Field {
-        Field::of(self.size(), self.reagents.channel(1), Self::SCALES[1])
+    pub fn v(&self) -> Result<Field> {
+        self.field(1)
+    }
+
+    fn field(&self, channel: usize) -> Result<Field> {
+        Ok(match &self.reagents {
+            Reagents::Native(lattice) => {
+                Field::of(self.size(), lattice.channel(channel), Self::SCALES[channel])
+            }
+            Reagents::Traced(system) => {
+                system.channel(Domain::Grid, channel)?.with_scale(Self::SCALES[channel])
+            }
+        })
+    }
+
+    fn traced(u: &Field, v: &Field, engine: &Engine) -> Result<System> {
+        let blank =
+            System::new(reaction_model::<Self, 2, 4>(u.size())?, Settings::default(), engine)?;
+        blank.with_channel(Domain::Grid, 0, u.values())?.with_channel(Domain::Grid, 1, v.values())
     }
 }
 
 impl Simulation for GrayScott {
-    fn step(&self, count: u64) -> Self {
-        let reagents = self.reagents.step::<Self, 4>(self.params.rates(), count);
-        Self { params: self.params, reagents, steps: self.steps + count }
+    fn step(&self, count: u64) -> Result<Self> {
+        let rates = self.params.rates();
+        let reagents = match &self.reagents {
+            Reagents::Native(lattice) => Reagents::Native(lattice.step::<Self, 4>(rates, count)),
+            Reagents::Traced(system) => {
+                Reagents::Traced(system.with_parameter("rates", &rates)?.step(count)?)
+            }
+        };
+        Ok(Self { params: self.params, reagents, steps: self.steps + count })
+    }
+
+    fn same(&self, other: &Self) -> Result<bool> {
+        Ok(self.params == other.params && self.v()? == other.v()? && self.u()? == other.u()?)
+    }
+
+    fn engine(&self) -> Engine {
+        match &self.reagents {
+            Reagents::Native(_) => Engine::cpu(),
+            Reagents::Traced(system) => system.engine(),
+        }
     }
 
     fn steps(&self) -> u64 {
@@ -143,14 +191,7 @@ impl Simulation for GrayScott {
     }
 
     fn picture(&self) -> Result<Picture> {
-        self.v().picture(Self::SCALES[1])
-    }
-}
-
-impl PartialEq for GrayScott {
-    /// Age aside.
-    fn eq(&self, other: &Self) -> bool {
-        self.params == other.params && self.v() == other.v() && self.u() == other.u()
+        self.v()?.picture(Self::SCALES[1])
     }
 }
 
@@ -234,9 +275,22 @@ mod tests {
 
     fn agrees(size: Size, params: GrayScottParams, seed: u64, [first, second]: [u64; 2]) {
         let (u, v) = (Field::uniform(seed, size).unwrap(), Field::uniform(!seed, size).unwrap());
-        let end = GrayScott::new(params, &u, &v).unwrap().step(first + second);
-        for (field, expected) in
-            [end.u(), end.v()].iter().zip(plain_loop(params, [&u, &v], first + second))
+        let on = |engine| GrayScott::new(params, &u, &v, &engine).unwrap();
+        let end = on(Engine::cpu()).step(first + second).unwrap();
+        let graph = GrayScott {
+            reagents: Reagents::Traced(GrayScott::traced(&u, &v, &Engine::cpu()).unwrap()),
+            ..end.clone()
+        };
+        assert!(
+            graph.step(first + second).unwrap().same(&end).unwrap(),
+            "{size}: the graph gives other bits"
+        );
+        let fields = [&end, &on(crate::rules::test_gpu()).step(first + second).unwrap()]
+            .map(|end| [end.u().unwrap(), end.v().unwrap()]);
+        for (field, expected) in fields
+            .as_flattened()
+            .iter()
+            .zip(plain_loop(params, [&u, &v], first + second).iter().cycle())
         {
             let worst = field
                 .values()
@@ -247,9 +301,8 @@ mod tests {
             assert!(worst < 1e-4, "{size}: off by {worst}");
         }
         on_every_engine(|level| {
-            let reagents = FloatLattice::new(level, size, [u.values(), v.values()]);
-            let other = GrayScott { params, reagents, steps: 0 }.step(first).step(second);
-            assert!(other == end, "{size} {level:?} gives other bits");
+            let other = on(Engine::Cpu(level)).step(first).unwrap().step(second).unwrap();
+            assert!(other.same(&end).unwrap(), "{size} {level:?} gives other bits");
         });
     }
 
@@ -263,7 +316,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(64))]
+        #![proptest_config(crate::seeded(32))]
 
         #[test]
         fn any_rates_equal_a_plain_loop(

@@ -69,7 +69,8 @@ fn features(field: &Field, threshold: f32) -> Vec<Feature> {
     // A border of outside cells spares every bounds test.
     let (width, row) = (field.size().width(), field.size().width() + 2);
     let mut cells = vec![Cell::Outside; row * (field.size().height() + 2)];
-    for (marks, values) in cells[row + 1..].chunks_mut(row).zip(field.values().chunks(width)) {
+    for (marks, values) in cells[row + 1..].chunks_mut(row).zip(field.values().chunks(width.max(1)))
+    {
         marks
             .iter_mut()
             .zip(values)

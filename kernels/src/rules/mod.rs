@@ -1,36 +1,57 @@
-//! The number type that updates are written over, so that each is written once.
+//! Rules that are written once, and run on the CPU's vector units or on a GPU.
+//!
+//! A rule is branch-free arithmetic on [`Expr`], which records a graph. A [`Model`] is that graph
+//! with its channels and passes, and a [`System`] is a model with a state, on either [`Engine`].
+//! A built-in update that is generic over [`Real`] is both a native kernel and such a graph.
+//!
+//! ```
+//! use orbium_kernels::rules::{Boundary, Domain, Engine, Expr, Model, Settings, System, World};
+//! use orbium_kernels::{Error, Simulation, Size};
+//!
+//! let world = World { size: Size::square(64)?, count: 0, boundary: Boundary::Wrap };
+//! let heat = Model::record(world, |model| {
+//!     let t = model.channel(Domain::Grid, "t")?;
+//!     model.start(Domain::Grid, &[(t, Expr::column().lt(32.0))]);
+//!     model.pass(Domain::Grid, &[(t, (Expr::tap(t, -1, 0) + Expr::tap(t, 1, 0)) * 0.5)]);
+//!     Ok::<_, Error>(())
+//! })?;
+//! let later = System::new(heat, Settings::default(), &Engine::cpu())?.step(10)?;
+//! assert_eq!(later.channel(Domain::Grid, 0)?.mean(), 0.5);
+//! # Ok::<(), Error>(())
+//! ```
 
+mod cells;
+mod cpu;
+mod expr;
+mod gpu;
+mod graph;
 mod lanes;
+mod maths;
+mod model;
+pub mod noise;
+mod pool;
+mod real;
+mod scalar;
+mod system;
+#[cfg(test)]
+mod tests;
 
-use std::ops::{Add, Mul, Sub};
-
+pub use expr::{Expr, Table};
+pub use gpu::{Gpu, Shader};
+pub use graph::Reduction;
 pub(crate) use lanes::Lanes;
+pub use model::{Boundary, Domain, Look, Model, Recorder, World};
+pub(crate) use real::reaction_model;
+pub use real::{Reaction, Reagent, Real};
+pub(crate) use system::Projection;
+pub use system::{Engine, Settings, System};
 
-/// A number, or many at once. Every operation gives the same bits on every CPU.
-pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
-    /// `value`, as the same kind of number as `self`.
-    fn constant(self, value: f32) -> Self;
-
-    /// `self * factor + addend`, rounded once.
-    fn mul_add(self, factor: Self, addend: Self) -> Self;
-
-    /// The nearest value in `0..=1`.
-    fn saturate(self) -> Self;
-
-    /// As [`Self::saturate`], but anything under `floor` (which is positive) becomes 0. That keeps
-    /// a decaying value from turning subnormal, where some CPUs are a hundred times slower.
-    fn saturate_above(self, floor: f32) -> Self;
-}
-
-/// What a reaction–diffusion update sees of one channel.
-#[derive(Clone, Copy)]
-pub struct Reagent<N> {
-    pub value: N,
-    /// The nine-point Laplacian with whole weights: corners 1, edges 4, centre −20.
-    pub laplacian: N,
-}
-
-/// A reaction–diffusion update over `CHANNELS` fields, with `RATES` parameters.
-pub trait Reaction<const CHANNELS: usize, const RATES: usize> {
-    fn update<N: Real>(rates: &[N; RATES], cell: [Reagent<N>; CHANNELS]) -> [N; CHANNELS];
+/// Tests need an adapter. Mesa's software Vulkan will do.
+#[cfg(test)]
+pub(crate) fn test_gpu() -> Engine {
+    Engine::Gpu(
+        Gpu::shared(false)
+            .unwrap()
+            .expect("there is no GPU adapter; tests/setup installs a software one"),
+    )
 }

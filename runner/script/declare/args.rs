@@ -92,6 +92,7 @@ pub fn type_name(name: &str) -> String {
         "()" => "()",
         "array" => "an array",
         "Fn" => "a closure",
+        "Traced" => "a traced value",
         text if text.to_lowercase().contains("string") => "text",
         range if range.contains("range") => "a range",
         path => {
@@ -147,6 +148,7 @@ fn cast<T: 'static>(value: Dynamic) -> Result<T, Mismatch> {
 arg!(Dynamic, "any value", [Dynamic], |value| Ok(value));
 arg!(bool, "true or false", [bool], |value| cast(value));
 arg!(String, "text", [ImmutableString], |value| cast(value));
+arg!(rhai::Map, "a map", [rhai::Map], |value| cast(value));
 arg!(FnPtr, "a closure", [FnPtr], |value| cast(value));
 arg!(f64, "a number", [f64, i64], |value| value
     .as_int()

@@ -29,7 +29,7 @@ pub struct Topic {
 }
 
 pub struct Declaration {
-    /// `name(a, b)`, `receiver.name(a)`, `receiver.name` for a property, or `a + b`.
+    /// `name(a, b)`, `receiver.name(a)`, `receiver.name` for a property, `a[b]` or `a + b`.
     pub signature: &'static str,
     pub name: &'static str,
     /// Empty for one that the entry before it describes too.
@@ -56,6 +56,7 @@ pub struct Parameter {
 #[derive(Clone, Copy)]
 pub enum Unused {
     Assign,
+    Keep,
     Show,
 }
 
@@ -130,7 +131,7 @@ impl Declaration {
     }
 
     pub fn is_property(&self) -> bool {
-        !self.signature.contains(['(', ' '])
+        !self.signature.contains(['(', ' ', '['])
     }
 
     pub fn names(&self) -> Vec<&'static str> {
@@ -178,7 +179,7 @@ impl Declaration {
                 FuncRegistration::new(&name).set_into_module_raw(module, types, function.clone());
             }
             let Some(next) = self.parameters.get(count) else { break };
-            if count > 0 && self.name.starts_with(char::is_alphabetic) {
+            if count > 0 && self.name.starts_with(char::is_alphabetic) && self.name != "contains" {
                 loose =
                     extend(if count == 1 { &exact } else { &loose }, &[TypeId::of::<Dynamic>()]);
             }
@@ -196,6 +197,10 @@ fn extend(starts: &[Vec<TypeId>], next: &[TypeId]) -> Vec<Vec<TypeId>> {
 
 /// The name and the parameters in a signature.
 fn parts(signature: &'static str) -> (&'static str, Vec<&'static str>) {
+    if let Some((owner, index)) = signature.strip_suffix(']').and_then(|rest| rest.split_once('['))
+    {
+        return ("index$get$", vec![owner, index]);
+    }
     if !signature.contains('(') && signature.contains(' ') {
         let (operands, operator): (Vec<_>, Vec<_>) =
             signature.split(' ').partition(|word| word.starts_with(char::is_alphabetic));

@@ -30,12 +30,12 @@ pub fn take_options<T: Options>(value: Dynamic) -> Result<T, Mismatch> {
 /// Declares a struct that is read from an options map, which may be left out. Every field is an
 /// `Option`. A last line `..name: Other` takes in the keys of another such struct.
 macro_rules! options {
-    (struct $name:ident {
+    ($visibility:vis struct $name:ident {
         $($(#[doc = $doc:literal])+ $key:ident: $type:ty,)*
         $(..$rest:ident: $rest_type:ty)?
     }) => {
         #[derive(Default)]
-        struct $name {
+        $visibility struct $name {
             $($key: Option<$type>,)*
             $($rest: $rest_type,)?
         }

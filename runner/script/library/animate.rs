@@ -3,7 +3,7 @@
 use orbium_kernels::draw::pace;
 use rhai::{Dynamic, FnPtr, NativeCallContext};
 
-use super::figures::{Figure, Panels};
+use super::figures::{Encoding, Figure, Panels};
 use super::simulation::AnySimulation;
 use crate::events::{self, Event};
 use crate::script::declare::{Api, Arg, Count, Finite, options};
@@ -94,7 +94,7 @@ fn record(context: &NativeCallContext, mut state: Dynamic, options: ClipOptions)
             None => Panels::named("state", state.clone())?,
         };
         let columns = panels.columns(options.columns);
-        let (panels, legend) = panels.encode()?;
+        let (panels, legend) = panels.encode(Encoding::Kept)?;
         if step == 0 {
             let figure = events::Figure::Clip { frames: moments.len(), seconds, columns };
             host::emit(Event::Figure { figure, caption: options.caption.clone(), legend })?;
@@ -129,5 +129,5 @@ fn advance(state: Dynamic, count: u64) -> Outcome<Dynamic> {
             .map(|(key, item)| Ok((key, advance(item, count)?)));
         return entries.collect::<Outcome<_>>().map(Dynamic::from_map);
     }
-    Ok(AnySimulation::take(state.clone()).map_or(state, |simulation| simulation.step(count)))
+    Ok(AnySimulation::take(state.clone()).map_or(Ok(state), |simulation| simulation.step(count))?)
 }

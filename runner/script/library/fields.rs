@@ -53,10 +53,17 @@ pub fn declare(api: &mut Api) {
     api.declare("field.get(x, y)", "The value of one cell.", |field: Field, x: usize, y: usize| {
         field.get(x, y)
     });
-    api.declare("field.rows()", "Every value, as an array of rows.", |field: Field| {
+    api.declare(
+        "field.values()",
+        "Every value, in one array or as an array of rows.",
+        |field: Field| {
+            field.size().fits(size_of::<Dynamic>() as f64).map(|_| field.values().to_vec())
+        },
+    );
+    api.declare("field.rows()", "", |field: Field| {
         let fits = field.size().fits(size_of::<Dynamic>() as f64);
         fits.map(|size| {
-            field.values().chunks(size.width()).map(<[f32]>::to_vec).collect::<Vec<_>>()
+            field.values().chunks(size.width().max(1)).map(<[f32]>::to_vec).collect::<Vec<_>>()
         })
     });
     api.declare(
@@ -184,7 +191,12 @@ pub struct Grid(pub Field);
 
 arg!(Grid, "a field, or an array of rows", [Field, Array], |value| {
     if !value.is_array() {
-        return Field::take(value).map(Grid);
+        let field = Field::take(value)?;
+        return if field.values().is_empty() {
+            Err(Mismatch::Found("is empty".into()))
+        } else {
+            Ok(Grid(field))
+        };
     }
     let rows = Vec::<Dynamic>::take(value)?.into_iter().map(row).collect::<Result<Vec<_>, _>>()?;
     let width = rows.first().map_or(0, Vec::len);

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use orbium_kernels::draw::Picture;
+use orbium_kernels::draw::{Canvas, Picture};
 use orbium_kernels::fields::Field;
 use rayon::prelude::*;
 use rhai::{Array, Dynamic, Engine, NativeCallContext, Scope};
 
 use super::simulation::AnySimulation;
+pub use crate::events::Encoding;
 use crate::events::{self, Event, Panel, Value};
 use crate::script::declare::{Api, Arg, Count, Mismatch, Object, Text, Unused, arg, options};
 use crate::script::host;
@@ -40,7 +41,10 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "montage(panels, options)",
         "Pictures side by side. Each panel is a simulation, field or image, or `[label, picture]`.",
-        |panels: Panels, options: MontageOptions| montage(panels, options.columns),
+        |panels: Panels, options: MontageOptions| {
+            montage(panels, options.columns, Encoding::Kept)
+                .map(|(figure, legend)| Figure::new(figure, legend))
+        },
     )
     .when_unused(Unused::Show);
     api.object::<Image>();
@@ -64,13 +68,11 @@ fn show(engine: &Engine, value: Dynamic, caption: Option<String>) -> Outcome<()>
     if host::is_muted() {
         return Ok(());
     }
+    let is_list = value.as_array_ref().is_ok_and(|items| items.first().is_some_and(is_panel));
     let figure = if value.is::<Figure>() {
         value.cast::<Figure>()
-    } else if is_picture(&value) {
-        let (mut panels, legend) = Panels::named("value", value)?.encode()?;
-        Figure::new(events::Figure::Image { panel: panels.remove(0) }, legend)
-    } else if value.as_array_ref().is_ok_and(|items| items.first().is_some_and(is_panel)) {
-        montage(Panels::named("value", value)?, None)?
+    } else if is_panel(&value) || is_list {
+        drawn(value, None, Encoding::Kept).map(|(figure, legend)| Figure::new(figure, legend))?
     } else {
         let text: String = engine.eval_expression_with_scope(
             Scope::new().push_dynamic("value", value),
@@ -87,10 +89,35 @@ fn show(engine: &Engine, value: Dynamic, caption: Option<String>) -> Outcome<()>
     }
 }
 
-fn montage(panels: Panels, columns: Option<Count>) -> Outcome<Figure> {
+/// A figure, a picture or some panels, as a figure and its legend.
+pub fn drawn(
+    value: Dynamic,
+    columns: Option<Count>,
+    encoding: Encoding,
+) -> Outcome<(events::Figure, Vec<String>)> {
+    if let Some(figure) =
+        value.read_lock::<Figure>().and_then(|figure| figure.0.as_deref().cloned())
+    {
+        return Ok(figure);
+    }
+    let is_alone = is_picture(&value);
+    match montage(Panels::named("value", value)?, columns, encoding)? {
+        (events::Figure::Montage { mut panels, .. }, legend) if is_alone => {
+            Ok((events::Figure::Image { panel: panels.remove(0) }, legend))
+        }
+        many => Ok(many),
+    }
+}
+
+fn montage(
+    panels: Panels,
+    columns: Option<Count>,
+    encoding: Encoding,
+) -> Outcome<(events::Figure, Vec<String>)> {
     let columns = panels.columns(columns);
-    let (panels, legend) = panels.encode()?;
-    Ok(Figure::new(events::Figure::Montage { panels, columns }, legend))
+    panels
+        .encode(encoding)
+        .map(|(panels, legend)| (events::Figure::Montage { panels, columns }, legend))
 }
 
 /// A figure and its legend, not yet shown. It is empty for a clip, which shows itself as it is made.
@@ -150,7 +177,7 @@ impl Panels {
     }
 
     /// The panels, and each colour scale among them once.
-    pub fn encode(self) -> Outcome<(Vec<Panel>, Vec<String>)> {
+    pub fn encode(self, encoding: Encoding) -> Outcome<(Vec<Panel>, Vec<String>)> {
         let mut legend = indexmap::IndexSet::new();
         for (_, Image(picture)) in &self.0 {
             if picture.size.width().max(picture.size.height()) > MAX_SIDE {
@@ -161,19 +188,25 @@ impl Panels {
                 return Err(Failure::new(message)
                     .hint("show a part of it, with `.crop(…)` on its field".to_owned()));
             }
+            if picture.size.cells() == 0 {
+                return Err(Failure::new("an empty field cannot be drawn"));
+            }
             legend.extend(picture.legend.clone());
         }
         let panels = self
             .0
             .into_par_iter()
-            .map(|(label, image)| Panel::new(label, &image.0))
+            .map(|(label, image)| Panel::new(label, Arc::unwrap_or_clone(image.0), encoding))
             .collect::<Result<_, _>>();
         Ok((panels.map_err(|error| Failure::new(error.to_string()))?, legend.into_iter().collect()))
     }
 }
 
 fn is_picture(value: &Dynamic) -> bool {
-    value.is::<Image>() || value.is::<Field>() || AnySimulation::types().contains(&value.type_id())
+    value.is::<Image>()
+        || value.is::<Canvas>()
+        || value.is::<Field>()
+        || AnySimulation::types().contains(&value.type_id())
 }
 
 fn is_panel(value: &Dynamic) -> bool {
@@ -193,6 +226,7 @@ fn panel(value: Dynamic) -> Result<(String, Image), Mismatch> {
         match subject.try_cast_result::<Image>().map_err(Dynamic::try_cast_result::<Field>) {
             Ok(image) => return Ok((label, image)),
             Err(Ok(field)) => field.picture(field.scale())?,
+            Err(Err(other)) if other.is::<Canvas>() => other.cast::<Canvas>().picture()?,
             Err(Err(other)) => AnySimulation::take(other)?.picture()?,
         };
     Ok((label, Image(Arc::new(picture))))

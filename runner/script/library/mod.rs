@@ -6,18 +6,23 @@ mod charts;
 mod fields;
 mod figures;
 mod gray_scott;
+mod inputs;
 mod life;
+mod live;
 mod numbers;
 mod output;
 mod parallel;
 mod random;
+mod rules;
 mod simulation;
 
 use std::sync::LazyLock;
 
 use super::declare::Api;
 pub use figures::show_last;
+pub use live::show_pending;
 pub use parallel::holds_state;
+pub use rules::Traced;
 
 pub fn api() -> &'static Api {
     static API: LazyLock<Api> = LazyLock::new(|| {
@@ -27,9 +32,12 @@ pub fn api() -> &'static Api {
             figures::declare,
             charts::declare,
             animate::declare,
+            inputs::declare,
+            live::declare,
             simulation::declare,
             life::declare,
             gray_scott::declare,
+            rules::declare,
             fields::declare,
             random::declare,
             arrays::declare,

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
 
 use super::random::Generator;
-use crate::script::declare::Api;
-use crate::script::host::{self, Mode};
+use super::simulation::AnySimulation;
+use crate::script::declare::{Api, Arg};
+use crate::script::host;
 use crate::script::lints;
 use crate::script::problem::{Failure, Outcome};
 
@@ -28,20 +29,26 @@ fn par_map(
 ) -> Outcome<Vec<Dynamic>> {
     let closure = private_copy(&closure.into(), 0)?.cast::<FnPtr>();
     let items = items.iter().map(|item| private_copy(item, 0)).collect::<Outcome<Vec<_>>>()?;
+    let policy = host::policy();
     let call = |item| {
         let result = closure.call_raw(context, None, [item]).map_err(Failure::from);
         host::refuse_prints().and(result)
     };
     // Collected whole first, so that the error is always that of the earliest item.
     let results: Vec<_> =
-        items.into_par_iter().map(|item| host::in_mode(Mode::Refused, || call(item))).collect();
+        items.into_par_iter().map(|item| host::in_parallel(policy, || call(item))).collect();
     results.into_iter().collect()
 }
 
-/// Whether using a value can change it: it holds a generator, or a closure with captures.
+/// Whether using a value can change it: it holds a generator, a closure with captures, or a
+/// simulation on a GPU, which can be lost.
 pub fn holds_state(value: &Dynamic) -> bool {
     let mut found = false;
-    value.clone().deep_scan(|part| found |= part.is_shared() || part.is::<Generator>());
+    value.clone().deep_scan(|part| {
+        let on_gpu = AnySimulation::types().contains(&(*part).type_id())
+            && AnySimulation::take(part.clone()).is_ok_and(|sim| sim.engine().is_gpu());
+        found |= part.is_shared() || part.is::<Generator>() || on_gpu;
+    });
     found
 }
 

@@ -3,10 +3,11 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use orbium_kernels::Simulation;
 use orbium_kernels::automata::Life;
 use orbium_kernels::draw::Picture;
 use orbium_kernels::fields::GrayScott;
+use orbium_kernels::rules::{Engine, System};
+use orbium_kernels::{Result, Simulation};
 use rhai::Dynamic;
 
 use super::figures::Image;
@@ -25,6 +26,11 @@ pub fn declare(api: &mut Api) {
     )
     .when_unused(Unused::Assign);
     api.declare("sim.steps", "How many steps it has taken.", |sim: AnySimulation| sim.steps());
+    api.declare(
+        "sim.device",
+        "`\"cpu\"`, or the name of the GPU adapter that it is on.",
+        |sim: AnySimulation| crate::script::device::name(&sim.engine()),
+    );
     api.declare("sim.image()", "Its default picture.", |sim: AnySimulation| {
         sim.picture().map(|picture| Image(Arc::new(picture)))
     });
@@ -33,7 +39,7 @@ pub fn declare(api: &mut Api) {
         "Whether two simulations have the same state and parameters. Their ages do not count.",
         AnySimulation::same,
     );
-    api.declare("sim != other", "", |sim: AnySimulation, other| !sim.same(other));
+    api.declare("sim != other", "", |sim: AnySimulation, other| sim.same(other).map(|same| !same));
 }
 
 macro_rules! simulations {
@@ -43,15 +49,21 @@ macro_rules! simulations {
         }
 
         impl AnySimulation {
-            pub fn step(&self, count: u64) -> Dynamic {
+            pub fn step(&self, count: u64) -> Result<Dynamic> {
                 match self {
-                    $(Self::$model(sim) => Dynamic::from(sim.step(count))),+
+                    $(Self::$model(sim) => Simulation::step(sim, count).map(Dynamic::from)),+
                 }
             }
 
-            pub fn picture(&self) -> orbium_kernels::Result<Picture> {
+            pub fn picture(&self) -> Result<Picture> {
                 match self {
                     $(Self::$model(sim) => sim.picture()),+
+                }
+            }
+
+            pub fn engine(&self) -> Engine {
+                match self {
+                    $(Self::$model(sim) => sim.engine()),+
                 }
             }
 
@@ -61,10 +73,10 @@ macro_rules! simulations {
                 }
             }
 
-            fn same(self, other: Self) -> bool {
+            fn same(self, other: Self) -> Result<bool> {
                 match (self, other) {
-                    $((Self::$model(a), Self::$model(b)) => a == b,)+
-                    _ => false,
+                    $((Self::$model(a), Self::$model(b)) => a.same(&b),)+
+                    _ => Ok(false),
                 }
             }
         }
@@ -78,7 +90,7 @@ macro_rules! simulations {
                 vec![$(TypeId::of::<$model>()),+]
             }
 
-            fn take(value: Dynamic) -> Result<Self, Mismatch> {
+            fn take(value: Dynamic) -> std::result::Result<Self, Mismatch> {
                 $(if value.is::<$model>() {
                     return Ok(Self::$model(value.cast()));
                 })+
@@ -88,4 +100,4 @@ macro_rules! simulations {
     };
 }
 
-simulations!(Life, GrayScott);
+simulations!(Life, GrayScott, System);

@@ -93,6 +93,7 @@ impl Lint<'_> {
             Unused::Assign => {
                 format!("it makes a new value: write `{variable} = {variable}.{name}({arguments})`")
             }
+            Unused::Keep => "keep it in a variable, or return it".into(),
             Unused::Show => format!("to see it, write `show({name}(…))`"),
         };
         Some((at, format!("the result of `{name}` is unused"), hint))

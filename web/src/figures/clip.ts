@@ -1,9 +1,9 @@
 // The clip player. It starts on the first frame while the rest arrive, and rests when off screen.
-// Frames stay compressed until they are due, and a canvas is touched only once its frame is decoded.
+// Frames stay compressed until they are due.
 
 import { button, el, whenVisible } from "../dom";
 import type { Figure, Panel } from "../protocol";
-import { blob, grid } from "./panels";
+import { Screen } from "./screen";
 
 /** How long the last frame stays before the clip starts again. */
 const HOLD_SECONDS = 0.8;
@@ -11,8 +11,7 @@ const HOLD_SECONDS = 0.8;
 export class Clip {
   readonly element: HTMLElement;
   private readonly frames: { step: number; panels: Panel[] }[] = [];
-  private cells: { picture: HTMLCanvasElement; label: HTMLElement }[] = [];
-  private stage: HTMLElement = el("div");
+  private readonly screen = new Screen();
   private readonly toggle = button("", "Play or pause", () => this.setPlaying(!this.playing));
   private readonly scrubber = el("input", {
     type: "range",
@@ -41,7 +40,7 @@ export class Clip {
     this.element = el(
       "div",
       "player",
-      this.stage,
+      this.screen.element,
       el("div", "controls", this.toggle, this.scrubber, this.counter),
     );
     this.unwatch = whenVisible(this.element, (visible) => {
@@ -54,7 +53,7 @@ export class Clip {
   add(step: number, panels: Panel[]): void {
     this.frames.push({ step, panels });
     if (this.frames.length > 1) return;
-    this.arrange(panels);
+    this.screen.arrange(panels, this.clip.columns);
     void this.draw();
   }
 
@@ -98,32 +97,12 @@ export class Clip {
     const frame = this.frames[index];
     if (!frame || this.drawing || index === this.drawn) return;
     this.drawing = true;
-    const bitmaps = await Promise.all(frame.panels.map((panel) => createImageBitmap(blob(panel))));
-    if (this.cells.length !== bitmaps.length) this.arrange(frame.panels);
-    this.cells.forEach(({ picture, label }, place) => {
-      const bitmap = bitmaps[place];
-      if (!bitmap) return;
-      if (picture.width !== bitmap.width || picture.height !== bitmap.height)
-        [picture.width, picture.height] = [bitmap.width, bitmap.height];
-      picture.getContext("2d")?.drawImage(bitmap, 0, 0);
-      bitmap.close();
-      label.textContent = frame.panels[place]?.label ?? "";
-    });
+    await this.screen.draw(frame.panels, this.clip.columns);
     [this.drawn, this.drawing] = [index, false];
     this.scrubber.valueAsNumber = index;
     this.scrubber.ariaValueText = this.counter.textContent = `step ${frame.step}`;
     this.element.dataset.frame = String(index);
     // The scrubber may have moved meanwhile.
     await this.draw();
-  }
-
-  private arrange(panels: Panel[]): void {
-    this.cells = panels.map(({ width, height, label }) => ({
-      picture: el("canvas", { width, height, role: "img", ariaLabel: "A moving picture" }),
-      label: el("div", "label", label),
-    }));
-    const stage = grid(this.cells, panels, this.clip.columns);
-    this.stage.replaceWith(stage);
-    this.stage = stage;
   }
 }

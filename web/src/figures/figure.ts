@@ -11,12 +11,12 @@ export interface Download {
   download: string;
 }
 
-type Still = Exclude<Figure, { kind: "clip" }>;
+type Still = Exclude<Figure, { kind: "clip" | "live" }>;
 
 export function figure(
   content: Still | HTMLElement,
   caption: string | null,
-  legend: string[],
+  legend: HTMLElement[],
   download: Download,
 ): HTMLElement {
   const isPicture =
@@ -29,13 +29,17 @@ export function figure(
       "figcaption",
       {},
       caption && el("span", {}, caption),
-      ...legend.map((scale) => el("span", "legend", scale)),
+      ...legend,
       isPicture && el("a", { ...download, title: "Download as PNG" }, "Download"),
     ),
   );
 }
 
-function draw(content: Still): Element {
+export function scales(legend: string[]): HTMLElement[] {
+  return legend.map((scale) => el("span", "legend", scale));
+}
+
+export function draw(content: Still): Element {
   switch (content.kind) {
     case "image":
       return stills([content.panel], 1);

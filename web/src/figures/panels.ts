@@ -17,6 +17,9 @@ export function grid(cells: Cell[], panels: Panel[], columns: number): HTMLEleme
     "panels",
     ...cells.map(({ picture, label }) => el("div", "panel", picture, label)),
   );
+  panels.forEach(({ world: [across, down] }, panel) => {
+    Object.assign(cells[panel]?.picture.dataset ?? {}, { panel, across, down });
+  });
   element.style.setProperty("--columns", String(columns));
   element.style.setProperty(
     "--aspect",
@@ -29,21 +32,18 @@ export function grid(cells: Cell[], panels: Panel[], columns: number): HTMLEleme
   return element;
 }
 
-export function blob({ png }: Panel): Blob {
-  return new Blob([png], { type: "image/png" });
-}
-
 export function stills(panels: Panel[], columns: number): HTMLElement {
   const cells = panels.map((panel): Cell => {
     const { width, height, label } = panel;
     // A data URL has nothing to revoke, and can still be saved or copied.
-    const src = `data:image/png;base64,${btoa(Array.from(panel.png, (byte) => String.fromCharCode(byte)).join(""))}`;
+    const src = `data:image/png;base64,${btoa(Array.from(panel.data, (byte) => String.fromCharCode(byte)).join(""))}`;
     const picture = el("img", {
       src,
       width,
       height,
       alt: label || `A picture of ${width} × ${height} cells`,
       decoding: "sync",
+      draggable: false,
     });
     return { picture, label: el("div", "label", label) };
   });

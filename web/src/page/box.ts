@@ -38,6 +38,8 @@ export class Box {
     const { id } = view;
     this.sync = new Sync(view, host.link, host.store, (code) => this.showCode(code));
     this.output = new Output({
+      set: (name, value) => host.send({ type: "set", id, name, value }),
+      shown: (run, number) => host.link.send({ type: "shown", id, run, number }),
       download: (figure) => ({
         href: `/figure/${id}/${figure}/${host.path}`,
         download: `${this.view.name}-${figure + 1}.png`,
@@ -49,7 +51,14 @@ export class Box {
     const stop = button("Stop", "Stop this box", () => host.send({ type: "stop", id }));
     stop.className = "stop";
     const header = el("header", {}, this.name, this.state, el("span", "gap"), run, stop);
-    this.element = el("section", "box", header, this.code, this.output.element);
+    this.element = el(
+      "section",
+      "box",
+      header,
+      this.code,
+      this.output.element,
+      this.output.inputs.element,
+    );
     this.element.addEventListener("focusin", () => this.edit());
     this.unwatch = whenVisible(this.element, (visible) => {
       if (visible) this.edit();
@@ -81,15 +90,15 @@ export class Box {
     this.element.dataset.status = status;
     this.element.dataset.outcome = this.output.outcome;
     this.element.classList.toggle("stale", stale);
-    const { seconds, fault } = this.output;
+    const { seconds, fault, fps, device } = this.output;
     const said = {
       idle: "",
       queued: "waiting",
-      running: "running",
+      running: fps ? `${Math.round(fps)} fps` : "running",
       stopped: "stopped",
       done: formatSeconds(seconds),
     };
-    this.state.textContent = [said[status], stale && !this.busy && "edited since it ran"]
+    this.state.textContent = [said[status], device, stale && !this.busy && "edited since it ran"]
       .filter(Boolean)
       .join(" · ");
     const place =

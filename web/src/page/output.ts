@@ -2,11 +2,16 @@
 
 import { button, el, withCode } from "../dom";
 import { Clip } from "../figures/clip";
-import { type Download, figure } from "../figures/figure";
+import { type Download, figure, scales } from "../figures/figure";
+import { Live, type LiveFrame } from "../figures/live";
 import { formatSeconds, formatValue } from "../format";
 import type { Event, Fault, Place, Status, Value } from "../protocol";
+import { Inputs } from "./inputs";
 
-export interface Places {
+/** What an output needs of its box. */
+export interface Owner {
+  set(name: string, value: Value): void;
+  shown(run: number, number: number): void;
   download(figure: number): Download;
   label(place: Place): string;
   reveal(place: Place): void;
@@ -19,10 +24,13 @@ interface Item {
 
 export class Output {
   readonly element = el("div", "output");
+  readonly inputs = new Inputs(this.element, (name, value) => this.owner.set(name, value));
   readonly measures = new Map<string, Value>();
   fault: Fault | undefined;
   seconds = 0;
   finished = false;
+  fps = 0;
+  device = "";
   private run = 0;
   private received = 0;
   private failed = false;
@@ -31,11 +39,14 @@ export class Output {
   private old: Item[] = [];
   private figures = 0;
   private clip: { player: Clip; unshown: HTMLElement | undefined } | undefined;
+  private live: Live | undefined;
+  /** The rows that a live loop may measure again. */
+  private readonly rows = new Map<string, HTMLElement>();
   private lastPrint: HTMLElement | undefined;
   private tail: HTMLElement | undefined;
   private relabelError: (() => void) | undefined;
 
-  constructor(private readonly places: Places) {}
+  constructor(private readonly owner: Owner) {}
 
   get outcome(): string {
     return this.fault ? "error" : this.failed ? "failed" : "ok";
@@ -46,6 +57,7 @@ export class Output {
     if (run !== this.run) this.begin(run);
     events.forEach((event, index) => {
       if (event.type === "tail") this.showTail(event.omitted, event.lines);
+      else if (event.type === "live") this.showLive(event);
       else if (from + index === this.received) {
         this.received += 1;
         this.show(event);
@@ -57,6 +69,7 @@ export class Output {
     if (!this.finished) return;
     this.clip?.player.finish();
     discard(this.old.splice(0));
+    if (status === "done" && !this.fault) this.inputs.settle();
   }
 
   /** The box has moved in the file. */
@@ -73,7 +86,10 @@ export class Output {
     this.old.push(...this.items.splice(0).reverse());
     for (const item of this.old) item.element.classList.add("old");
     [this.run, this.received, this.figures, this.failed] = [run, 0, 0, false];
-    this.fault = this.clip = this.lastPrint = this.tail = this.relabelError = undefined;
+    [this.fps, this.device] = [0, ""];
+    this.inputs.begin();
+    this.rows.clear();
+    this.fault = this.live = this.clip = this.lastPrint = this.tail = this.relabelError = undefined;
     this.measures.clear();
   }
 
@@ -84,11 +100,14 @@ export class Output {
         this.add({ element: this.lastPrint });
         break;
       case "measure":
-        this.measures.set(event.name, event.value);
-        this.add({ element: row("measure", event.name, formatValue(event.value), event.value) });
-        break;
       case "timing":
-        this.add({ element: row("timing", event.label, formatSeconds(event.seconds), null) });
+        this.showReading(event, false);
+        break;
+      case "input":
+        this.inputs.add(event.name, event.control, event.value);
+        break;
+      case "device":
+        this.device = event.name;
         break;
       case "check":
         this.failed ||= !event.holds;
@@ -110,19 +129,51 @@ export class Output {
     }
   }
 
+  private showReading(event: Extract<Event, { type: "measure" | "timing" }>, again: boolean): void {
+    const [name, text, exact] =
+      event.type === "measure"
+        ? [event.name, formatValue(event.value), event.value]
+        : [event.label, formatSeconds(event.seconds), null];
+    const [key, element] = [`${event.type} ${name}`, row(event.type, name, text, exact)];
+    if (event.type === "measure") this.measures.set(name, exact);
+    if (again) this.rows.get(key)?.replaceChildren(...element.children);
+    else {
+      this.rows.set(key, element);
+      this.add({ element });
+    }
+  }
+
+  private showLive(frame: LiveFrame): void {
+    this.fps = frame.fps;
+    this.live?.add(frame);
+    for (const reading of frame.readings)
+      if (reading.type === "measure" || reading.type === "timing") this.showReading(reading, true);
+    // A loop does not finish, but by its second frame it has said all that it will.
+    if (frame.number < 2) return;
+    discard(this.old.splice(0));
+    this.inputs.settle();
+  }
+
   private showFigure({
     figure: content,
     caption,
     legend,
   }: Extract<Event, { type: "figure" }>): void {
-    const download = this.places.download(this.figures++);
+    const download = this.owner.download(this.figures++);
+    if (content.kind === "live") {
+      const run = this.run;
+      this.live = new Live((number) => this.owner.shown(run, number));
+      const { element, legend, dispose } = this.live;
+      this.add({ element: figure(element, caption, [legend], download), dispose });
+      return;
+    }
     if (content.kind !== "clip") {
-      this.add({ element: figure(content, caption, legend, download) });
+      this.add({ element: figure(content, caption, scales(legend), download) });
       return;
     }
     this.clip?.player.finish();
     const player = new Clip(content);
-    this.clip = { player, unshown: figure(player.element, caption, legend, download) };
+    this.clip = { player, unshown: figure(player.element, caption, scales(legend), download) };
   }
 
   /** A clip has no size until its first frame. */
@@ -134,9 +185,9 @@ export class Output {
 
   private showError(fault: Fault): void {
     const { at, message, hint } = fault;
-    const place = button("", "Go to the line", () => this.places.reveal(at));
+    const place = button("", "Go to the line", () => this.owner.reveal(at));
     this.fault = fault;
-    this.relabelError = () => place.replaceChildren(this.places.label(at));
+    this.relabelError = () => place.replaceChildren(this.owner.label(at));
     this.relabelError();
     const [characters, column] = [[...at.excerpt], at.column - 1];
     const [before, after] = [

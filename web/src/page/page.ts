@@ -126,6 +126,10 @@ export class Page implements Host {
       case "run":
         this.boxes.get(update.id)?.ran(update);
         break;
+      case "inputs":
+        for (const [name, value] of Object.entries(update.values))
+          this.boxes.get(update.id)?.output.inputs.show(name, value ?? null);
+        break;
       case "ack":
         for (const box of this.boxes.values()) box.sync.acknowledged(update.edits);
         break;

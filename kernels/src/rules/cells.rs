@@ -1,0 +1,53 @@
+//! The grid of a spatial hash. Rows are about a radius high and columns are much narrower, so a
+//! particle's candidates in each row are one run of the sorted particles, little wider than needed.
+
+use super::World;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cells {
+    /// A little over the radius, so that rounding never hides a neighbour.
+    pub reach: f32,
+    /// Columns and rows.
+    pub counts: [usize; 2],
+    pub per_unit: [f32; 2],
+}
+
+impl Cells {
+    pub fn new(world: World, radius: f32) -> Self {
+        let sides = [world.size.width() as f32, world.size.height() as f32];
+        let (wanted, most) =
+            ([8.0 * sides[0] / radius, sides[1] / radius], Self::most(world) as f32);
+        let rows = wanted[1].min((most * sides[1] / sides[0]).sqrt()).clamp(1.0, most).floor();
+        let counts = [wanted[0].min(most / rows).max(1.0).floor(), rows];
+        Self {
+            reach: radius * 1.0001 + sides[0].max(sides[1]) * 1e-6,
+            counts: counts.map(|count| count as usize),
+            per_unit: [counts[0] / sides[0], counts[1] / sides[1]],
+        }
+    }
+
+    /// There are never more cells than this.
+    pub fn most(world: World) -> usize {
+        (2 * world.count).clamp(1, 1 << 20)
+    }
+
+    /// A point outside the world counts as in the nearest cell.
+    #[inline(always)]
+    pub fn of(&self, x: f32, y: f32) -> usize {
+        let along = |at: f32, axis: usize| {
+            super::scalar::index(at * self.per_unit[axis], self.counts[axis])
+        };
+        along(y, 1) * self.counts[0] + along(x, 0)
+    }
+
+    /// As the graph's values hold it.
+    pub fn slots(&self) -> [f32; 5] {
+        [
+            self.reach,
+            self.counts[0] as f32,
+            self.counts[1] as f32,
+            self.per_unit[0],
+            self.per_unit[1],
+        ]
+    }
+}

@@ -1,0 +1,263 @@
+//! Runs a [`Kernel`] over runs of elements, a batch at a time.
+//!
+//! The accumulator is eight vectors, which stay in registers from one instruction to the next. That
+//! spreads the cost of choosing an instruction, and most need one load a vector and no store.
+
+#![allow(unsafe_code, reason = "operands are checked once for a run, not at each instruction")]
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::super::graph::Node;
+use super::super::scalar::{GOLDEN, MIX, UNIT};
+use super::compile::{Kernel, Op, Operand, row};
+use super::plane::Floats;
+
+const VECTORS: usize = 8;
+
+/// An array of a value for each vector. A loop would index the accumulator, and so put it in memory.
+macro_rules! unrolled {
+    (|$vector:ident| $value:expr) => {
+        unrolled!($vector, $value, 0 1 2 3 4 5 6 7)
+    };
+    ($vector:ident, $value:expr, $($index:literal)*) => {
+        [$({ let $vector: usize = $index; $value }),*]
+    };
+}
+
+/// Every run is a whole number of these, and so of batches at any vector width.
+pub const BATCH: usize = 16 * VECTORS;
+
+/// Where a run's first element is in a plane whose rows are `stride` apart and start with `margin`.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub start: usize,
+    pub stride: usize,
+    pub margin: usize,
+    pub width: usize,
+}
+
+pub trait Gather {
+    /// Reads for `node` at each of the places that its operands give.
+    fn gather(&self, node: Node, places: [&[f32]; 2], into: &mut [f32]);
+}
+
+pub struct Machine<'a> {
+    level: Level,
+    kernel: &'a Kernel,
+    scratch: Floats,
+    code: Vec<Instruction>,
+}
+
+#[derive(Clone, Copy)]
+struct Instruction {
+    op: Op,
+    /// An address, and a mask for the offset of the batch: a scratch row does not move.
+    operands: [(*mut f32, usize); 2],
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(level: Level, kernel: &'a Kernel, uniforms: &[(usize, f32)]) -> Self {
+        let (batch, code) =
+            (dispatch!(level, simd => batch(simd)), Vec::with_capacity(kernel.code.len()));
+        let mut scratch = Floats::new(kernel.rows * batch);
+        uniforms.iter().for_each(|&(row, value)| scratch[row * batch..][..batch].fill(value));
+        Self { level, kernel, scratch, code }
+    }
+
+    /// Fills the first `len` of each output, a multiple of [`BATCH`].
+    pub fn run(
+        &mut self,
+        inputs: &[&[f32]],
+        outputs: &mut [&mut [f32]],
+        len: usize,
+        place: Place,
+        source: &dyn Gather,
+    ) {
+        let Self { level, kernel, scratch, code } = self;
+        assert!(
+            len.is_multiple_of(BATCH)
+                && inputs.len() == kernel.inputs.len()
+                && outputs.len() == kernel.outputs
+        );
+        assert!(
+            inputs.iter().all(|input| input.len() >= len)
+                && outputs.iter().all(|output| output.len() >= len)
+        );
+        let (batch, scratch) = (dispatch!(*level, simd => batch(simd)), scratch.as_mut_ptr());
+        let outputs: Vec<_> = outputs.iter_mut().map(|output| output.as_mut_ptr()).collect();
+        let address = |operand| match operand {
+            Operand::Row(row) => (scratch.wrapping_add(row * batch), 0),
+            Operand::Input(index) => (inputs[index].as_ptr().cast_mut(), usize::MAX),
+            Operand::Output(index) => (outputs[index], usize::MAX),
+        };
+        code.clear();
+        code.extend(
+            kernel
+                .code
+                .iter()
+                .map(|&(op, operands)| Instruction { op, operands: operands.map(address) }),
+        );
+        // SAFETY: inputs and outputs hold `len` floats, as checked above. The compiler numbers rows
+        // below `kernel.rows`, which sized the scratch space, and never stores to an input.
+        dispatch!(*level, simd => unsafe { execute(simd, kernel, code, scratch, len, place, source) });
+    }
+}
+
+fn batch<S: Simd>(_: S) -> usize {
+    VECTORS * S::f32s::LEN
+}
+
+/// # Safety
+///
+/// Each operand must be valid for a batch at every offset under `len` that its mask lets through,
+/// and `scratch` for the kernel's rows.
+#[inline(always)]
+unsafe fn execute<S: Simd>(
+    simd: S,
+    kernel: &Kernel,
+    code: &[Instruction],
+    scratch: *mut f32,
+    len: usize,
+    place: Place,
+    source: &dyn Gather,
+) {
+    let (lanes, batch) = (S::f32s::LEN, batch(simd));
+    // SAFETY: the caller's promise. No slice is held across a write to the same memory.
+    let view = |at: *mut f32, len: usize| unsafe { std::slice::from_raw_parts(at, len) };
+    // SAFETY: as above.
+    let view_mut = |at: *mut f32, len: usize| unsafe { std::slice::from_raw_parts_mut(at, len) };
+    let splat = |value: f32| S::f32s::splat(simd, value);
+    let bits = |value: u32| S::u32s::splat(simd, value);
+
+    for offset in (0..len).step_by(batch) {
+        if kernel.placed {
+            locate(
+                view_mut(scratch, (row::INDEX + 1) * batch),
+                Place { start: place.start + offset, ..place },
+            );
+        }
+        let mut acc = [splat(0.0); VECTORS];
+        for Instruction { op, operands } in code {
+            let at = |which: usize| operands[which].0.wrapping_add(offset & operands[which].1);
+            macro_rules! load {
+                ($from:expr, $vector:expr) => {
+                    S::f32s::from_slice(simd, view($from.wrapping_add($vector * lanes), lanes))
+                };
+            }
+            // Sets each vector of the accumulator, `$x`, from it and the operands.
+            macro_rules! each {
+                (|$x:pat_param $(, $a:ident $(, $b:ident)?)?| $value:expr) => {{
+                    $(let $a = at(0); $(let $b = at(1);)?)?
+                    acc = unrolled!(|vector| {
+                        let $x = acc[vector];
+                        $(let $a = load!($a, vector); $(let $b = load!($b, vector);)?)?
+                        $value
+                    });
+                }};
+            }
+            macro_rules! store {
+                (|$x:ident| $value:expr) => {{
+                    let to = at(0);
+                    unrolled!(|vector| {
+                        let $x = acc[vector];
+                        $value.store_slice(view_mut(to.wrapping_add(vector * lanes), lanes))
+                    });
+                }};
+            }
+            macro_rules! truth {
+                ($mask:expr) => {
+                    $mask.select(splat(1.0), splat(0.0))
+                };
+            }
+            match *op {
+                Op::Load => each!(|_, a| a),
+                Op::Store => store!(|x| x),
+                Op::Output => {
+                    store!(|x| x.abs().simd_lt(splat(f32::MIN_POSITIVE)).select(splat(0.0), x))
+                }
+                Op::Abs => each!(|x| x.abs()),
+                Op::Floor => each!(|x| x.floor()),
+                Op::Sqrt => each!(|x| x.sqrt()),
+                Op::Pow2 => each!(|x| S::f32s::from_bits((x + 8_388_735.0).to_bits() << 23)),
+                Op::Exponent => each!(|x| float::<S>((x.to_bits() >> 23) & 255) - 127.0),
+                Op::Add => each!(|x, a| x + a),
+                Op::Sub => each!(|x, a| x - a),
+                Op::Mul => each!(|x, a| x * a),
+                Op::Div => each!(|x, a| x / a),
+                Op::Min => each!(|x, a| x.simd_lt(a).select(x, a)),
+                Op::Max => each!(|x, a| x.simd_gt(a).select(x, a)),
+                Op::Lt => each!(|x, a| truth!(x.simd_lt(a))),
+                Op::Le => each!(|x, a| truth!(x.simd_le(a))),
+                Op::Eq => each!(|x, a| truth!(x.simd_eq(a))),
+                Op::Hash => {
+                    each!(|x, a| draw::<S>((x + 0.0).to_bits(), bits(GOLDEN), (a + 0.0).to_bits()))
+                }
+                Op::SubFrom => each!(|x, a| a - x),
+                Op::DivInto => each!(|x, a| a / x),
+                Op::MinOf => each!(|x, a| a.simd_lt(x).select(a, x)),
+                Op::MaxOf => each!(|x, a| a.simd_gt(x).select(a, x)),
+                Op::Gt => each!(|x, a| truth!(x.simd_gt(a))),
+                Op::Ge => each!(|x, a| truth!(x.simd_ge(a))),
+                Op::HashOf => {
+                    each!(|x, a| draw::<S>((a + 0.0).to_bits(), bits(GOLDEN), (x + 0.0).to_bits()))
+                }
+                Op::Fused => each!(|x, a, b| x.mul_add_precise(a, b)),
+                Op::FusedOnto => each!(|x, a, b| a.mul_add_precise(b, x)),
+                Op::AddProduct => each!(|x, a, b| x + a * b),
+                Op::SubProduct => each!(|x, a, b| x - a * b),
+                Op::AddTwo => each!(|x, a, b| x + a + b),
+                Op::Select => each!(|x, a, b| x.simd_eq(splat(0.0)).select(b, a)),
+                Op::Draw => each!(|x, a, b| draw::<S>(x.to_bits(), a.to_bits(), b.to_bits())),
+                Op::Gather(number) => {
+                    let into = scratch.wrapping_add(row::GATHERED * batch);
+                    source.gather(
+                        kernel.gathers[usize::from(number)],
+                        [view(at(0), batch), view(at(1), batch)],
+                        view_mut(into, batch),
+                    );
+                    acc = unrolled!(|vector| load!(into, vector));
+                }
+            }
+        }
+    }
+}
+
+/// As [`scalar::draw`](super::super::scalar::draw).
+#[inline(always)]
+fn draw<S: Simd>(a: S::u32s, key: S::u32s, b: S::u32s) -> S::f32s {
+    float::<S>(mix::<S>(mix::<S>(a + key) ^ b) >> 8) * UNIT
+}
+
+#[inline(always)]
+fn mix<S: Simd>(x: S::u32s) -> S::u32s {
+    let x = (x ^ (x >> 16)) * MIX[0];
+    let x = (x ^ (x >> 15)) * MIX[1];
+    x ^ (x >> 16)
+}
+
+/// For numbers under 2³¹, which every instruction set converts in one step.
+#[inline(always)]
+fn float<S: Simd>(whole: S::u32s) -> S::f32s {
+    whole.cast_signed().to_float()
+}
+
+/// Fills the rows that say where each element of a batch is.
+#[inline(always)]
+fn locate(rows: &mut [f32], Place { start, stride, margin, width }: Place) {
+    let batch = rows.len() / (row::INDEX + 1);
+    let (mut done, mut y, mut x) = (0, start / stride, start % stride);
+    while done < batch {
+        let (count, first) = ((batch - done).min(stride - x), x as i32 - margin as i32);
+        let index = ((y * width) as i32).wrapping_add(first);
+        let part = |row: usize| row * batch + done..row * batch + done + count;
+        let [columns, ys, ids, indices] = rows
+            .get_disjoint_mut([row::COLUMN, row::ROW, row::ID, row::INDEX].map(part))
+            .expect("the rows are different ones");
+        for step in 0..count {
+            let (column, index) = (first + step as i32, index.wrapping_add(step as i32));
+            (columns[step], ys[step], ids[step], indices[step]) =
+                (column as f32, y as f32, index as f32, f32::from_bits(index as u32));
+        }
+        (done, y, x) = (done + count, y + 1, 0);
+    }
+}

@@ -1,0 +1,299 @@
+//! The CPU engine: each pass is compiled once, and interpreted over bands of elements on rayon.
+
+mod compile;
+mod machine;
+mod neighbours;
+mod plane;
+mod splat;
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::graph::{Id, Leaf, Node};
+use super::model::{INK_UNIT, Pass};
+use super::system::Clock;
+use super::{Domain, Model, scalar};
+use crate::{Result, memory};
+use compile::Kernel;
+use machine::{Gather, Machine};
+use neighbours::Neighbours;
+use plane::{Layout, Plane};
+
+/// About how many lane-instructions are worth a task of their own.
+const TASK: usize = 200_000;
+
+#[derive(Clone)]
+pub struct State {
+    compiled: Arc<Compiled>,
+    /// By domain and channel. A pass shares those that it does not write.
+    planes: [Vec<Arc<Plane>>; 2],
+}
+
+struct Compiled {
+    model: Arc<Model>,
+    level: Level,
+    layouts: [Layout; 2],
+    passes: Vec<(Kernel, Option<Neighbours>)>,
+}
+
+/// A pass, and the values and clock that it runs under.
+type Call<'a> = (usize, &'a [f32], Clock);
+
+/// Where a pass finds the ink on its cells.
+#[derive(Clone, Copy)]
+enum Ink<'a> {
+    Planes(&'a [Plane]),
+    /// Drawn a band at a time, so that it never leaves the cache.
+    Drawn(&'a splat::Scene),
+}
+
+impl State {
+    pub fn new(model: Arc<Model>, level: Level) -> Result<Self> {
+        let reach = |node| {
+            if let Node::Leaf(Leaf::Tap { dx, dy, .. }) = node {
+                dx.abs().max(dy.abs()) as usize
+            } else {
+                0
+            }
+        };
+        let margin = model.graph.nodes.iter().copied().map(reach).max().unwrap_or(0);
+        let layouts =
+            [Layout::new(&model, Domain::Grid, margin), Layout::new(&model, Domain::Particles, 0)];
+        let mut planes = [Vec::new(), Vec::new()];
+        for (domain, parameter, value) in [
+            (Domain::Grid, "size", model.world.size.to_string()),
+            (Domain::Particles, "count", model.world.count.to_string()),
+        ] {
+            let (layout, channels) = (&layouts[domain as usize], model.channels(domain).len());
+            // Stepping holds three copies.
+            memory::ensure(parameter, &value, 3.0 * channels as f64 * layout.bytes())?;
+            if channels > 0 {
+                planes[domain as usize] = vec![Arc::new(layout.take()); channels];
+            }
+        }
+        let compile = |pass: &Pass| {
+            let kernel = Kernel::new(&model.graph, &pass.roots().collect::<Vec<_>>(), |id| {
+                is_stored(model.graph.node(id))
+            });
+            let neighbours = Neighbours::new(&model, &kernel);
+            (kernel, neighbours)
+        };
+        let passes = model.passes.iter().map(compile).collect();
+        Ok(Self { compiled: Arc::new(Compiled { model, level, layouts, passes }), planes })
+    }
+
+    pub fn level(&self) -> Level {
+        self.compiled.level
+    }
+
+    pub fn read(&self, domain: Domain, channel: usize) -> Vec<f32> {
+        self.layout(domain)
+            .rows(&self.planes[domain as usize][channel])
+            .collect::<Vec<_>>()
+            .concat()
+    }
+
+    pub fn written(&self, domain: Domain, channel: usize, values: &[f32]) -> Self {
+        let mut next = self.clone();
+        next.planes[domain as usize][channel] =
+            Arc::new(self.layout(domain).filled(values.iter().copied()));
+        next
+    }
+
+    pub fn run(
+        &self,
+        passes: &[usize],
+        values: &[f32],
+        clocks: impl Iterator<Item = Clock>,
+    ) -> Self {
+        let (mut state, mut ink) = (self.clone(), Vec::new());
+        for clock in clocks {
+            for &pass in passes {
+                let planes = state.evaluate((pass, values, clock), Ink::Planes(&ink));
+                ink = state.commit(pass, planes);
+            }
+        }
+        state
+    }
+
+    /// The pixels of a pass that gives each cell's packed colour.
+    pub fn pixels(&self, pass: usize, values: &[f32], clock: Clock) -> Vec<u32> {
+        let (layout, plane) = (
+            self.layout(Domain::Grid),
+            self.evaluate((pass, values, clock), Ink::Planes(&[])).remove(0),
+        );
+        let mut pixels = Vec::with_capacity(layout.width * layout.height);
+        layout.rows(&plane).for_each(|row| {
+            pixels.extend(row.iter().map(|&packed| crate::draw::develop::pixel(packed)))
+        });
+        pixels
+    }
+
+    pub fn exposed(&self, blend: Call, scene: &Self, look: Call) -> Self {
+        let (layout, mut next) = (self.layout(Domain::Grid), self.clone());
+        let scene = splat::Scene::new(
+            &scene.evaluate(look, Ink::Planes(&[])),
+            scene.compiled.model.world.count,
+            layout,
+        );
+        next.commit(blend.0, self.evaluate(blend, Ink::Drawn(&scene)));
+        next
+    }
+
+    fn layout(&self, domain: Domain) -> &Layout {
+        &self.compiled.layouts[domain as usize]
+    }
+
+    /// A plane for each root of a pass.
+    fn evaluate(&self, (pass, values, clock): Call, ink: Ink) -> Vec<Plane> {
+        let (kernel, neighbours) = &self.compiled.passes[pass];
+        let reader = Reader { state: self, values };
+        let reduced = neighbours
+            .as_ref()
+            .map(|neighbours| neighbours.reduce(reader, clock))
+            .unwrap_or_default();
+        reader.sweep(kernel, self.compiled.model.passes[pass].domain, clock, &reduced, ink)
+    }
+
+    /// Stores a pass's writes, and gives its deposits as ink.
+    fn commit(&mut self, pass: usize, mut planes: Vec<Plane>) -> Vec<Plane> {
+        let Compiled { model, layouts, .. } = &*self.compiled;
+        let Pass { domain, writes, deposits, .. } = &model.passes[pass];
+        let (from, grid) = (&layouts[*domain as usize], &layouts[Domain::Grid as usize]);
+        let mut totals =
+            vec![Vec::new(); deposits.iter().map(|deposit| deposit.channel + 1).max().unwrap_or(0)];
+        for (deposit, parts) in deposits.iter().zip(planes.split_off(writes.len()).chunks(3)) {
+            let total = &mut totals[deposit.channel];
+            total.resize(model.world.size.cells(), 0i64);
+            let [x, y, units] = [0, 1, 2].map(|part| from.rows(&parts[part]).flatten());
+            for ((&x, &y), &units) in x.zip(y).zip(units) {
+                model
+                    .world
+                    .cell(x, y)
+                    .into_iter()
+                    .for_each(|[x, y]| total[y * grid.width + x] += units as i64);
+            }
+        }
+        for (&(channel, _), mut plane) in writes.iter().zip(planes) {
+            from.fill_ends(&mut plane);
+            self.planes[*domain as usize][channel] = Arc::new(plane);
+        }
+        totals
+            .into_iter()
+            .map(|total| grid.filled(total.into_iter().map(|units| units as f32 / INK_UNIT)))
+            .collect()
+    }
+}
+
+/// Whether a node's values are in a plane before a kernel starts.
+fn is_stored(node: Node) -> bool {
+    matches!(node, Node::Reduce(..) | Node::Leaf(Leaf::Tap { .. } | Leaf::Own(_) | Leaf::Ink(_)))
+}
+
+/// A state, with the values that its rule's tables are in.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    state: &'a State,
+    values: &'a [f32],
+}
+
+impl Reader<'_> {
+    fn sweep(
+        self,
+        kernel: &Kernel,
+        domain: Domain,
+        clock: Clock,
+        reduced: &[(Id, Plane)],
+        ink: Ink,
+    ) -> Vec<Plane> {
+        let (Compiled { model, level, .. }, layout) =
+            (&*self.state.compiled, self.state.layout(domain));
+        let (uniforms, own) = (
+            kernel.uniforms(&model.graph, self.values, clock),
+            &self.state.planes[domain as usize],
+        );
+        let mut planes: Vec<_> = (0..kernel.outputs).map(|_| layout.take()).collect();
+        let (work, threads) = (layout.len * kernel.code.len() / TASK, rayon::current_num_threads());
+        let tasks = if work >= 32 * threads { 4 * threads } else { work.clamp(1, threads) };
+        let band = match ink {
+            Ink::Planes(_) => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
+            Ink::Drawn(_) => plane::BAND_ROWS * layout.stride,
+        };
+        let mut bands: Vec<Vec<&mut [f32]>> =
+            (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(kernel.outputs)).collect();
+        for plane in &mut planes {
+            bands
+                .iter_mut()
+                .zip(plane[layout.origin..][..layout.len].chunks_mut(band))
+                .for_each(|(outputs, part)| outputs.push(part));
+        }
+        let run = |(machine, drawn): &mut (Machine, splat::Band),
+                   (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
+            let (start, len) = (index * band, band.min(layout.len - index * band));
+            if let Ink::Drawn(scene) = ink {
+                scene.draw(index, layout, drawn);
+            }
+            let at = layout.origin + start;
+            let input = |&id: &Id| match (model.graph.node(id), ink) {
+                (Node::Leaf(Leaf::Tap { channel, dx, dy }), _) => {
+                    &own[channel][at
+                        .wrapping_add_signed(dy as isize * layout.stride as isize + dx as isize)..]
+                }
+                (Node::Leaf(Leaf::Own(channel)), _) => &own[channel][at..],
+                (Node::Leaf(Leaf::Ink(plane)), Ink::Planes(planes)) => &planes[plane][at..],
+                (Node::Leaf(Leaf::Ink(plane)), Ink::Drawn(_)) => &drawn[plane][..],
+                _ => {
+                    &reduced
+                        .iter()
+                        .find(|(known, _)| *known == id)
+                        .expect("the rest are reductions")
+                        .1[at..]
+                }
+            };
+            machine.run(
+                &kernel.inputs.iter().map(input).collect::<Vec<_>>(),
+                outputs,
+                len,
+                layout.place(start),
+                &self,
+            );
+            outputs.iter_mut().for_each(|output| layout.fill_sides(output));
+        };
+        let worker = || (Machine::new(*level, kernel, &uniforms), splat::Band::default());
+        match &mut bands[..] {
+            [only] => run(&mut worker(), (0, only)),
+            many => many.par_iter_mut().enumerate().for_each_init(worker, run),
+        }
+        planes
+    }
+}
+
+impl Gather for Reader<'_> {
+    fn gather(&self, node: Node, [first, second]: [&[f32]; 2], into: &mut [f32]) {
+        let (State { compiled, planes }, grid) = (self.state, self.state.layout(Domain::Grid));
+        let table = match node {
+            Node::Entry { start, len, .. } => &self.values[start as usize..][..len as usize],
+            Node::Particle(channel, _) => {
+                &planes[Domain::Particles as usize][channel][..compiled.model.world.count.max(1)]
+            }
+            Node::Cell(channel, ..) => {
+                let plane: &[f32] = &planes[Domain::Grid as usize][channel];
+                let read = |(&x, &y)| {
+                    compiled.model.world.cell(x, y).map_or(0.0, |[x, y]| plane[grid.index(x, y)])
+                };
+                return into
+                    .iter_mut()
+                    .zip(first.iter().zip(second).map(read))
+                    .for_each(|(slot, value)| *slot = value);
+            }
+            _ => unreachable!("{node:?} is not a gather"),
+        };
+        // In two loops, so that the first is vectorised.
+        into.iter_mut().zip(first).for_each(|(slot, &index)| {
+            *slot = f32::from_bits(scalar::index(index, table.len()) as u32)
+        });
+        into.iter_mut().for_each(|slot| *slot = table[slot.to_bits() as usize]);
+    }
+}

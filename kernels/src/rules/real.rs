@@ -1,0 +1,81 @@
+//! The number type that updates are written over, so that each is written once.
+
+use std::ops::{Add, Mul, Sub};
+
+use super::{Boundary, Domain, Expr, Model, World};
+use crate::{Result, Size};
+
+/// A number, or many at once. Every operation gives the same bits on every CPU.
+pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+    /// `value`, as the same kind of number as `self`.
+    fn constant(self, value: f32) -> Self;
+
+    /// `self * factor + addend`, rounded once.
+    fn mul_add(self, factor: Self, addend: Self) -> Self;
+
+    /// The nearest value in `0..=1`.
+    fn saturate(self) -> Self;
+
+    /// As [`Self::saturate`], but anything under `floor` (which is positive) becomes 0. That keeps
+    /// a decaying value from turning subnormal, where some CPUs are a hundred times slower.
+    fn saturate_above(self, floor: f32) -> Self;
+}
+
+/// What a reaction–diffusion update sees of one channel.
+#[derive(Clone, Copy)]
+pub struct Reagent<N> {
+    pub value: N,
+    /// The nine-point Laplacian with whole weights: corners 1, edges 4, centre −20.
+    pub laplacian: N,
+}
+
+/// A reaction–diffusion update over `CHANNELS` fields, with `RATES` parameters.
+pub trait Reaction<const CHANNELS: usize, const RATES: usize> {
+    fn update<N: Real>(rates: &[N; RATES], cell: [Reagent<N>; CHANNELS]) -> [N; CHANNELS];
+}
+
+impl Real for Expr {
+    fn constant(self, value: f32) -> Self {
+        value.into()
+    }
+
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        self.fused(factor, addend)
+    }
+
+    fn saturate(self) -> Self {
+        self.clamp(0.0, 1.0)
+    }
+
+    fn saturate_above(self, floor: f32) -> Self {
+        self.lt(floor).select(0.0, self.min(1.0))
+    }
+}
+
+/// A reaction as a graph, whose one parameter is its rates. Sums are in the native kernel's order.
+pub(crate) fn reaction_model<
+    R: Reaction<CHANNELS, RATES>,
+    const CHANNELS: usize,
+    const RATES: usize,
+>(
+    size: Size,
+) -> Result<Model> {
+    Model::record(World { size, count: 0, boundary: Boundary::Wrap }, |model| {
+        let rates = model.parameter("rates", &[0.0; RATES]);
+        (0..CHANNELS).try_for_each(|channel| {
+            model.channel(Domain::Grid, &format!("c{channel}")).map(drop)
+        })?;
+        let cell = std::array::from_fn(|channel| {
+            let across = |dy| {
+                Expr::tap(channel, 0, dy)
+                    .fused(4.0, Expr::tap(channel, -1, dy) + Expr::tap(channel, 1, dy))
+            };
+            let (value, blur) =
+                (Expr::tap(channel, 0, 0), across(0).fused(4.0, across(-1) + across(1)));
+            Reagent { value, laplacian: value.fused(-36.0, blur) }
+        });
+        let next = R::update(&std::array::from_fn(|index| rates.entry(index as f32)), cell);
+        model.pass(Domain::Grid, &next.into_iter().enumerate().collect::<Vec<_>>());
+        Ok(())
+    })
+}

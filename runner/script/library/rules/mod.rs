@@ -1,0 +1,18 @@
+//! Rules that authors write. A closure is called once, on traced values, which records its graph.
+
+mod canvas;
+mod element;
+mod functions;
+mod record;
+mod system;
+mod traced;
+
+use crate::script::declare::Api;
+pub use traced::Traced;
+
+pub fn declare(api: &mut Api) {
+    system::declare(api);
+    element::declare(api);
+    functions::declare(api);
+    canvas::declare(api);
+}
