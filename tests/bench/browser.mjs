@@ -1,6 +1,6 @@
 // Times the real page in Chromium, and prints the medians in seconds as JSON.
-import { chromium } from "@playwright/test";
-import { fence, launchOptions, Orbium } from "../browser/orbium.mjs";
+import { fence, Orbium } from "../browser/orbium.mjs";
+import { Tab } from "./chromium.mjs";
 
 const BOXES = {
   trivial: "1 + 1",
@@ -73,10 +73,8 @@ const boxes = Object.entries(BOXES).map(([name, code]) =>
 );
 orbium.write("page.md", boxes.join(""));
 await orbium.start();
-const browser = await chromium.launch(launchOptions);
-const page = await browser.newPage({ viewport: { width: 1300, height: 1100 } });
-await page.goto(orbium.address("page.md"));
-await page.waitForSelector(".cm-content");
-console.log(JSON.stringify(await page.evaluate(measure)));
-await browser.close();
+const tab = await new Tab().start();
+await tab.open(orbium.address("page.md"));
+console.log(JSON.stringify(await tab.evaluate(measure)));
+await tab.close();
 await orbium.close();

@@ -87,7 +87,9 @@ def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
         if expected not in runs[0][1]:
             sys.exit(f"the page did not print {expected!r}")
         # The sampler would miss a process this short, so the last box is made to linger.
-        Path("page.md").write_text(Path("page.md").read_text().removesuffix("```\n\n") + "loop {}\n```\n")
+        Path("page.md").write_text(
+            Path("page.md").read_text().removesuffix("```\n\n") + "loop {}\n```\n"
+        )
         memory = notebooks.peak_memory([*command, "--timeout", "0.3"])
     return statistics.median(run[0] for run in runs), f"peak RSS {memory['peak_rss_mib']} MiB"
 
@@ -127,7 +129,11 @@ def main() -> None:
 
     print(f"{'':22} {'Orbium':>12}  {'fastest peer':31} {'ratio':>8}")
     for task in args.tasks or choices:
-        for row in suites[task]() if task in suites else [simulation(task, not args.all_peers, args.device)]:
+        for row in (
+            suites[task]()
+            if task in suites
+            else [simulation(task, not args.all_peers, args.device)]
+        ):
             print(row, flush=True)
     if args.device == "gpu":
         print(bandwidth())

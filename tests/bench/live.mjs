@@ -2,8 +2,8 @@
 // With a number of seconds, it watches the drift for that long, and reports memory on stderr.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { chromium } from "@playwright/test";
-import { launchOptions, Orbium } from "../browser/orbium.mjs";
+import { Orbium } from "../browser/orbium.mjs";
+import { Tab } from "./chromium.mjs";
 
 const seconds = Number(process.argv[2] ?? 8);
 const rules = readFileSync(new URL("../../documents/rules.md", import.meta.url), "utf8");
@@ -16,41 +16,56 @@ const orbium = new Orbium();
 orbium.write("spread.md", spread);
 orbium.write("drift.md", drift);
 await orbium.start();
-const browser = await chromium.launch(launchOptions);
-const page = await browser.newPage({ viewport: { width: 1300, height: 1400 } });
+const tab = await new Tab().start();
+const median = (all) => all.sort((a, b) => a - b)[all.length >> 1];
 
-await page.goto(orbium.address("spread.md"));
+await tab.open(orbium.address("spread.md"));
 const edits = [];
 for (let turn = 0; turn < 11; turn++) {
-  await page.locator(".cm-content").focus();
-  await page.keyboard.press("ControlOrMeta+End");
-  await page.keyboard.type(" 1;");
-  edits.push(await page.evaluate(runToFirstFrame));
+  await tab.evaluate(() => document.querySelector(".cm-content").focus());
+  await tab.send("Input.dispatchKeyEvent", {
+    type: "rawKeyDown",
+    key: "End",
+    windowsVirtualKeyCode: 35,
+    modifiers: 2,
+  });
+  await tab.send("Input.insertText", { text: " 1;" });
+  edits.push(await tab.evaluate(runToFirstFrame));
 }
-await page.getByRole("button", { name: "Stop", exact: true }).first().click();
+await tab.evaluate(() => document.querySelector(".box .stop").click());
 
-await page.goto(orbium.address("drift.md"));
-await page.getByRole("button", { name: "Run", exact: true }).click();
-const player = page.locator(".player[data-frame]");
-await player.scrollIntoViewIfNeeded();
-await page.waitForTimeout(2000);
-await page.evaluate(() => {
-  window.shown = 0;
-  new MutationObserver((changes) => {
-    window.shown += changes.length;
-  }).observe(document.querySelector(".player"), { attributeFilter: ["data-frame"] });
-});
-const [start, rates] = [performance.now(), []];
-for (let second = 0; second < seconds; second++) {
-  await page.waitForTimeout(1000);
-  rates.push(Number.parseFloat(await page.locator(".box .state").textContent()));
-  if (second % 60 === 59) console.error(`${second + 1} s: ${await memory()}`);
+await tab.open(orbium.address("drift.md"));
+await tab.evaluate(runToFirstFrame);
+await tab.evaluate(watch, 2);
+const periods = [];
+for (let left = seconds; left > 0; left -= 60) {
+  periods.push(await tab.evaluate(watch, Math.min(left, 60)));
+  if (seconds > 60) console.error(await memory());
 }
-const shown = (1000 * (await page.evaluate(() => window.shown))) / (performance.now() - start);
-const median = (all) => all.sort((a, b) => a - b)[all.length >> 1];
-console.log(JSON.stringify({ edit: median(edits), "drift, stepped": median(rates), "drift, shown": shown }));
-await browser.close();
+const [stepped, shown] = [0, 1].map((part) => median(periods.map((rates) => rates[part])));
+console.log(
+  JSON.stringify({ edit: median(edits), "drift, stepped": stepped, "drift, shown": shown }),
+);
+await tab.close();
 await orbium.close();
+
+/** Runs in the page. It gives the loop's mean frame rate, and that of the frames that were drawn. */
+async function watch(seconds) {
+  const player = document.querySelector(".player");
+  let [shown, stepped] = [0, 0];
+  const observer = new MutationObserver((changes) => {
+    shown += changes.length;
+  });
+  player.scrollIntoView({ block: "center" });
+  observer.observe(player, { attributeFilter: ["data-frame"] });
+  const start = performance.now();
+  for (let second = 0; second < seconds; second++) {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    stepped += Number.parseFloat(document.querySelector(".box .state").textContent);
+  }
+  observer.disconnect();
+  return [stepped / seconds, (1000 * shown) / (performance.now() - start)];
+}
 
 /** Runs in the page. */
 function runToFirstFrame() {
@@ -68,6 +83,6 @@ function runToFirstFrame() {
 
 async function memory() {
   const sizes = execFileSync("ps", ["-o", "rss=", "-C", "orbium"], { encoding: "utf8" });
-  const heap = await page.evaluate(() => performance.memory.usedJSHeapSize >> 10);
+  const heap = await tab.evaluate(() => performance.memory.usedJSHeapSize >> 10);
   return `server and workers ${sizes.trim().split(/\s+/).join(" + ")} KiB, page ${heap} KiB`;
 }

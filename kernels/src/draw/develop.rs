@@ -24,9 +24,7 @@ pub fn packed(color: [Expr; 3]) -> Expr {
 /// A packed colour as red, green, blue and full opacity, in that order in memory.
 #[inline(always)]
 pub fn pixel(packed: f32) -> u32 {
-    // From 2²³ up, a float's low bits are its value. That vectorises, where a cast does not.
-    let (high, offset) = if packed < 8_388_608.0 { (0, 8_388_608.0) } else { (1 << 23, 0.0) };
-    (((packed + offset).to_bits() & 0x7f_ffff) | high | 0xff00_0000).to_le()
+    (crate::rules::scalar::whole(packed) | 0xff00_0000).to_le()
 }
 
 /// An sRGB byte as linear light.

@@ -156,6 +156,12 @@ impl Graph {
             {
                 return other;
             }
+            // GPU compilers assume this whatever we do, though infinity times 0 is not 0.
+            Node::Binary(Binary::Mul, zero, _) | Node::Binary(Binary::Mul, _, zero)
+                if is(zero, 0.0) =>
+            {
+                return zero;
+            }
             Node::Entry { start, len, index } => self.constant(index).map_or(node, |index| {
                 Node::Value(start + scalar::index(index, len as usize) as u32)
             }),

@@ -31,7 +31,7 @@ mod model;
 pub mod noise;
 mod pool;
 mod real;
-mod scalar;
+pub(crate) mod scalar;
 mod system;
 #[cfg(test)]
 mod tests;

@@ -30,6 +30,14 @@ pub fn index(value: f32, len: usize) -> usize {
     (value as u32 as usize).min(len - 1)
 }
 
+/// A whole number from 0 up to 2²⁴, as an integer. That vectorises, where a cast does not.
+#[inline(always)]
+pub fn whole(value: f32) -> u32 {
+    // From 2²³ up, a float's low bits are its value.
+    let (high, offset) = if value < 8_388_608.0 { (0, 8_388_608.0) } else { (1 << 23, 0.0) };
+    ((value + offset).to_bits() & 0x7f_ffff) | high
+}
+
 /// Channels never hold subnormal numbers, which are slow on some CPUs and missing on most GPUs.
 pub fn stored(value: f32) -> f32 {
     if value.abs() < f32::MIN_POSITIVE { 0.0 } else { value }

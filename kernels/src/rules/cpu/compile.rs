@@ -3,7 +3,7 @@
 //! The machine has one accumulator, so each instruction takes one operand from it and any others
 //! from memory. A value is stored only if it is used again or has to wait.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary, Varies, slot};
 use super::super::scalar;
@@ -52,6 +52,21 @@ pub enum Op {
     Draw,
     /// One of the kernel's gathers, at the places that the operands hold.
     Gather(u16),
+    /// `a * b` and `a + b`, whatever the accumulator held.
+    Product,
+    Sum,
+    /// The rest have a uniform `a`.
+    AddUniform,
+    SubUniform,
+    SubFromUniform,
+    MulUniform,
+    MinUniform,
+    MaxUniform,
+    Scaled,
+    AddScaled,
+    SubScaled,
+    /// `accumulator * b + a`, rounded once.
+    FusedUniform,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -136,7 +151,12 @@ impl Kernel {
         }
         let uniform_nodes =
             graph.needed(needed.into_iter().filter(|&id| is_uniform(id)), |_| false);
-        Self { uniform_nodes, ..compiler.kernel }
+        let rows: HashSet<_> = compiler.kernel.uniforms.iter().map(|&(row, _)| row).collect();
+        let code = super::peephole::improve(
+            &compiler.kernel.code,
+            |operand| matches!(operand, Operand::Row(row) if rows.contains(&row)),
+        );
+        Self { code, uniform_nodes, ..compiler.kernel }
     }
 
     /// Each uniform row, and what it holds in this pass.

@@ -155,6 +155,18 @@ unsafe fn execute<S: Simd>(
                     });
                 }};
             }
+            // The same, where the first operand is uniform.
+            macro_rules! with_uniform {
+                (|$x:pat_param, $a:ident $(, $b:ident)?| $value:expr) => {{
+                    let $a = load!(at(0), 0);
+                    $(let $b = at(1);)?
+                    acc = unrolled!(|vector| {
+                        let $x = acc[vector];
+                        $(let $b = load!($b, vector);)?
+                        $value
+                    });
+                }};
+            }
             macro_rules! store {
                 (|$x:ident| $value:expr) => {{
                     let to = at(0);
@@ -208,6 +220,18 @@ unsafe fn execute<S: Simd>(
                 Op::AddTwo => each!(|x, a, b| x + a + b),
                 Op::Select => each!(|x, a, b| x.simd_eq(splat(0.0)).select(b, a)),
                 Op::Draw => each!(|x, a, b| draw::<S>(x.to_bits(), a.to_bits(), b.to_bits())),
+                Op::Product => each!(|_, a, b| a * b),
+                Op::Sum => each!(|_, a, b| a + b),
+                Op::AddUniform => with_uniform!(|x, a| x + a),
+                Op::SubUniform => with_uniform!(|x, a| x - a),
+                Op::SubFromUniform => with_uniform!(|x, a| a - x),
+                Op::MulUniform => with_uniform!(|x, a| x * a),
+                Op::MinUniform => with_uniform!(|x, a| x.simd_lt(a).select(x, a)),
+                Op::MaxUniform => with_uniform!(|x, a| x.simd_gt(a).select(x, a)),
+                Op::Scaled => with_uniform!(|_, a, b| a * b),
+                Op::AddScaled => with_uniform!(|x, a, b| x + a * b),
+                Op::SubScaled => with_uniform!(|x, a, b| x - a * b),
+                Op::FusedUniform => with_uniform!(|x, a, b| x.mul_add_precise(b, a)),
                 Op::Gather(number) => {
                     let into = scratch.wrapping_add(row::GATHERED * batch);
                     source.gather(

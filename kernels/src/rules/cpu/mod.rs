@@ -3,12 +3,13 @@
 mod compile;
 mod machine;
 mod neighbours;
+mod peephole;
 mod plane;
 mod splat;
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::graph::{Id, Leaf, Node};
@@ -134,6 +135,7 @@ impl State {
     pub fn exposed(&self, blend: Call, scene: &Self, look: Call) -> Self {
         let (layout, mut next) = (self.layout(Domain::Grid), self.clone());
         let scene = splat::Scene::new(
+            self.level(),
             &scene.evaluate(look, Ink::Planes(&[])),
             scene.compiled.model.world.count,
             layout,
@@ -233,7 +235,7 @@ impl Reader<'_> {
                    (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
             let (start, len) = (index * band, band.min(layout.len - index * band));
             if let Ink::Drawn(scene) = ink {
-                scene.draw(index, layout, drawn);
+                scene.draw(*level, index, layout, drawn);
             }
             let at = layout.origin + start;
             let input = |&id: &Id| match (model.graph.node(id), ink) {
@@ -243,7 +245,7 @@ impl Reader<'_> {
                 }
                 (Node::Leaf(Leaf::Own(channel)), _) => &own[channel][at..],
                 (Node::Leaf(Leaf::Ink(plane)), Ink::Planes(planes)) => &planes[plane][at..],
-                (Node::Leaf(Leaf::Ink(plane)), Ink::Drawn(_)) => &drawn[plane][..],
+                (Node::Leaf(Leaf::Ink(plane)), Ink::Drawn(_)) => &drawn.planes[plane][..],
                 _ => {
                     &reduced
                         .iter()
@@ -291,8 +293,12 @@ impl Gather for Reader<'_> {
             _ => unreachable!("{node:?} is not a gather"),
         };
         // In two loops, so that the first is vectorised.
-        into.iter_mut().zip(first).for_each(|(slot, &index)| {
-            *slot = f32::from_bits(scalar::index(index, table.len()) as u32)
+        dispatch!(compiled.level, _ => {
+            for (slot, &index) in into.iter_mut().zip(first) {
+                // As `scalar::index`, for every index that a float holds exactly.
+                let index = index.max(0.0).min((table.len() - 1) as f32).floor();
+                *slot = f32::from_bits(scalar::whole(index));
+            }
         });
         into.iter_mut().for_each(|slot| *slot = table[slot.to_bits() as usize]);
     }
