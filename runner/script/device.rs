@@ -50,12 +50,15 @@ pub fn engine(asked: Option<Device>, needs_gpu: bool) -> Outcome<Engine> {
     let wanted =
         policy.forced.or(asked).unwrap_or(if needs_gpu { Device::Gpu } else { policy.usual });
     let hardware_only = wanted == Device::Auto && !needs_gpu;
-    if wanted == Device::Cpu || (hardware_only && policy.no_hardware) {
+    if wanted == Device::Cpu {
         return Ok(Engine::cpu());
     }
     // In automatic mode, a GPU that cannot be used is no reason to fail.
-    let gpu = Gpu::shared(hardware_only)
-        .or_else(|error| if hardware_only { Ok(None) } else { Err(error) })?;
+    let gpu = match hardware_only {
+        true if policy.no_hardware => None,
+        true => Gpu::shared(true).unwrap_or_default(),
+        false => Gpu::shared(false)?,
+    };
     if gpu.is_none() && (needs_gpu || policy.forced == Some(Device::Gpu)) {
         let what = if needs_gpu { "hand-written WGSL" } else { "`--device gpu`" };
         return Err(Failure::new(format!(

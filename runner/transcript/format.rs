@@ -16,7 +16,7 @@ pub struct Transcript {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map with `document` and `steps`")]
 struct File {
     document: String,
     #[serde(default)]
@@ -24,7 +24,7 @@ struct File {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map with `box`")]
 pub struct Step {
     #[serde(rename = "box")]
     pub name: String,

@@ -9,6 +9,20 @@ use serde::de::DeserializeOwned;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::events::Value;
 
+/// Mistakes that look right on the screen.
+fn unseen_cause(text: &str, at: usize) -> Option<String> {
+    let line = text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..].lines().next()?;
+    let cause = match line.trim_start_matches(' ') {
+        line if line.starts_with('\t') => "indent YAML with spaces, not tabs",
+        line if line.starts_with("```") => "remove the markdown fence round the YAML",
+        line if line.contains('\u{a0}') => {
+            "this line has a no-break space where YAML needs a plain one"
+        }
+        _ => return None,
+    };
+    Some(cause.into())
+}
+
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Diagnostic> {
     let text = text.trim_start_matches('\u{feff}');
     if let Some((at, key)) = Node::parse(text).and_then(|root| root.repeated_key()) {
@@ -24,7 +38,7 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Diagnostic> {
                 diagnostic(text, at, format!("`{key}` is not a key here"))
                     .with_hint(suggest(key, known.iter().copied()))
             }
-            _ => diagnostic(text, at, message.into()),
+            _ => diagnostic(text, at, message.into()).with_hint(unseen_cause(text, at)),
         }
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -61,6 +62,7 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
                 interpreter.forget_imports();
             }
             output.flush();
+            drop(output.delivered());
             write(&Event::Done { seconds });
         });
     }
@@ -68,18 +70,32 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
 }
 
 #[derive(Clone, Default)]
-struct Output(Arc<Mutex<Prints>>);
+struct Output {
+    prints: Arc<Mutex<Prints>>,
+    /// The thread that is writing a live frame, while the loop gets on with the next.
+    courier: Arc<Mutex<Option<JoinHandle<()>>>>,
+}
 
 impl Output {
     fn send(&self, event: Event) {
-        let Event::Print { text } = event else { return write(&event) };
+        let text = match event {
+            Event::Print { text } => text,
+            Event::Live { .. } => {
+                return *self.delivered() = Some(std::thread::spawn(move || write(&event)));
+            }
+            _ => return write(&event),
+        };
         let mut prints = self.prints();
         let had_tail = prints.has_tail();
         prints.push(text, |text| write(&Event::Print { text }));
         if prints.has_tail() && !had_tail {
-            let running = Arc::downgrade(&self.0);
+            let running = Arc::downgrade(&self.prints);
             std::thread::spawn(move || {
-                while running.upgrade().map(|prints| Self(prints).flush()).is_some() {
+                while running
+                    .upgrade()
+                    .map(|prints| Self { prints, ..Self::default() }.flush())
+                    .is_some()
+                {
                     std::thread::sleep(TAIL_PERIOD);
                 }
             });
@@ -93,8 +109,15 @@ impl Output {
         }
     }
 
+    /// Waits until the last live frame is written.
+    fn delivered(&self) -> MutexGuard<'_, Option<JoinHandle<()>>> {
+        let mut courier = self.courier.lock().unwrap_or_else(PoisonError::into_inner);
+        courier.take().map(JoinHandle::join);
+        courier
+    }
+
     fn prints(&self) -> MutexGuard<'_, Prints> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.prints.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

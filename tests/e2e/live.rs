@@ -87,7 +87,7 @@ fn a_slider_that_no_loop_reads_runs_its_box_again() {
     reader.prints(0, &["9"]);
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[test]
 fn with_no_adapter_only_hand_written_wgsl_fails() {
     let rule = "init: |c| #{ t: 1 }, size: 8";
@@ -100,25 +100,19 @@ fn with_no_adapter_only_hand_written_wgsl_fails() {
         live("shader", &format!("grid(#{{ {rule}, wgsl: `t += 1.0;` }}).step()")),
     ];
     let project = Project::page(page.concat());
-    // The Vulkan loader writes to stderr as soon as it is asked for anything.
+    // glibc's loader logs each library that a process opens.
     let run = |name: &str| {
-        let mut command = project.command(&["run", "page.md", "--box", name]);
-        let output = command
-            .env("VK_DRIVER_FILES", project.path("none.json"))
-            .env("VK_LOADER_DEBUG", "all")
-            .output()
-            .unwrap();
-        (
-            output.status.success(),
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        )
+        let (mut command, logs) =
+            (project.command(&["run", "page.md", "--box", name]), tempfile::tempdir().unwrap());
+        command.env("LD_DEBUG", "libs").env("LD_DEBUG_OUTPUT", logs.path().join("log"));
+        let output = command.env("VK_DRIVER_FILES", project.path("none.json")).output().unwrap();
+        let mut logs = std::fs::read_dir(&logs)
+            .unwrap()
+            .map(|log| std::fs::read_to_string(log.unwrap().path()).unwrap());
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        (output.status.success(), logs.any(|log| log.contains("libvulkan")), said)
     };
-    let [plain, wish, shader] = ["plain", "wish", "shader"].map(run);
-    assert!(plain.0 && !plain.1.contains("none.json"), "{}", plain.1);
-    assert!(
-        wish.0 && wish.1.contains("none.json") && wish.1.contains("no GPU adapter"),
-        "{}",
-        wish.1
-    );
-    assert!(!shader.0 && shader.1.contains("mesa-vulkan-drivers"), "{}", shader.1);
+    assert!(matches!(run("plain"), (true, false, _)));
+    assert!(matches!(run("wish"), (true, true, said) if said.contains("no GPU adapter")));
+    assert!(matches!(run("shader"), (false, true, said) if said.contains("mesa-vulkan-drivers")));
 }

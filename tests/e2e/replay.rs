@@ -139,6 +139,8 @@ fn a_mistake_in_a_transcript_is_a_located_failure() {
             "t.yaml:5:3",
             "`prints` is given twice",
         ),
+        ("- box: glider\n\tmeasures: { cells: 5 }\n", "t.yaml:4:1", "not tabs"),
+        ("- box:\u{a0}glider\n", "t.yaml:3:3", "no-break space"),
         ("- box: glider\n  measure: { cells: 6 }\n", "t.yaml:4:3", "did you mean `measures`?"),
         (
             "- box: glider\n  measures: { cells: { neer: 5, within: 1 } }\n",

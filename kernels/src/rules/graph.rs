@@ -106,9 +106,9 @@ pub enum Reduction {
 /// How often a value changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Varies {
-    ByStep,
-    ByElement,
-    ByPair,
+    Step,
+    Element,
+    Pair,
 }
 
 pub struct Graph {
@@ -172,11 +172,11 @@ impl Graph {
             _ => node,
         };
         let least = match node {
-            Node::Leaf(Leaf::Other(_) | Leaf::OtherId | Leaf::Offset(_)) => Varies::ByPair,
+            Node::Leaf(Leaf::Other(_) | Leaf::OtherId | Leaf::Offset(_)) => Varies::Pair,
             Node::Leaf(_) | Node::Cell(..) | Node::Particle(..) | Node::Reduce(..) => {
-                Varies::ByElement
+                Varies::Element
             }
-            _ => Varies::ByStep,
+            _ => Varies::Step,
         };
         *self.known.entry(node).or_insert_with(|| {
             let operands = node

@@ -195,7 +195,7 @@ impl Model {
             return refuse(&format!("is past the limit of {MAX_NODES} operations"));
         }
         for pass in &self.passes {
-            if pass.roots().any(|id| self.graph.varies[id as usize] == Varies::ByPair) {
+            if pass.roots().any(|id| self.graph.varies[id as usize] == Varies::Pair) {
                 return refuse("uses a neighbour's value outside `pair`");
             }
             for node in self.nodes(pass) {

@@ -31,7 +31,8 @@ export class Live {
 
   private async drawLatest(): Promise<void> {
     const frame = this.waiting;
-    if (!frame || this.drawing || !this.visible) return;
+    // The first is drawn even off screen, so that the picture takes its room.
+    if (!frame || this.drawing || (!this.visible && this.element.dataset.frame)) return;
     [this.waiting, this.drawing] = [undefined, true];
     const { figure, legend, number } = frame;
     if (figure.kind === "plot" || figure.kind === "table") fill(this.element, [draw(figure)]);

@@ -113,7 +113,7 @@ pub struct Kernel {
 impl Kernel {
     /// Output `n` is root `n`. The caller supplies every node that is `given`.
     pub fn new(graph: &Graph, roots: &[Id], given: impl Fn(Id) -> bool) -> Self {
-        let is_uniform = |id: Id| graph.varies[id as usize] == Varies::ByStep;
+        let is_uniform = |id: Id| graph.varies[id as usize] == Varies::Step;
         let needed = graph.needed(roots.iter().copied(), |id| is_uniform(id) || given(id));
         let kernel = Self { outputs: roots.len(), rows: row::FREE, ..Self::default() };
         let mut compiler = Compiler {

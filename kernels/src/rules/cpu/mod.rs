@@ -71,7 +71,8 @@ impl State {
             // Stepping holds three copies.
             memory::ensure(parameter, &value, 3.0 * channels as f64 * layout.bytes())?;
             if channels > 0 {
-                planes[domain as usize] = vec![Arc::new(layout.take()); channels];
+                planes[domain as usize] =
+                    std::iter::repeat_n(Arc::new(layout.take()), channels).collect();
             }
         }
         let compile = |pass: &Pass| {

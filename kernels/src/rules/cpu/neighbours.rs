@@ -49,8 +49,7 @@ impl Neighbours {
             }
         }
         let pair = Kernel::new(graph, &roots, |id| {
-            graph.varies[id as usize] == Varies::ByElement
-                || matches!(graph.node(id), Node::Leaf(_))
+            graph.varies[id as usize] == Varies::Element || matches!(graph.node(id), Node::Leaf(_))
         });
         let ranks = reductions.iter().any(|(_, reduction)| *reduction == Reduction::Best);
         let read = |&id: &Id| match graph.node(id) {
@@ -64,7 +63,7 @@ impl Neighbours {
             .inputs
             .iter()
             .copied()
-            .filter(|&id| graph.varies[id as usize] == Varies::ByElement)
+            .filter(|&id| graph.varies[id as usize] == Varies::Element)
             .collect();
         let column = |&id: &Id| match graph.node(id) {
             Node::Leaf(Leaf::Offset(axis)) => Some(axis),

@@ -1,6 +1,8 @@
 //! The GPU engine. State stays on the device, one buffer to a domain with its channels end to end.
 //! Many steps go in each submission, and nothing is read back between them.
 
+#![allow(clippy::mutable_key_type, reason = "a wgpu buffer is hashed by its identity")]
+
 mod device;
 mod shader;
 mod wgsl;

@@ -98,7 +98,7 @@ pub fn pass(model: &Model, pass: &Pass, is_drawing: bool) -> String {
     let lets = |wanted: &dyn Fn(Id) -> bool| {
         statements(graph, needed.iter().copied().filter(|&id| wanted(id)), |leaf| read(model, leaf))
     };
-    let by_pair = |id: Id| graph.varies[id as usize] == Varies::ByPair;
+    let by_pair = |id: Id| graph.varies[id as usize] == Varies::Pair;
 
     let mut out = [
         prelude(model),

@@ -85,7 +85,7 @@ impl Plan {
                     .zip(&self.layers)
                     .filter_map(|(domain, layer)| Some((domain, layer.as_ref()?)))
             };
-            let main = layers().last().map(|(domain, _)| domain);
+            let main = layers().next_back().map(|(domain, _)| domain);
             for (domain, layer) in layers() {
                 recording.start(
                     domain,
