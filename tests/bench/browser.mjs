@@ -1,11 +1,12 @@
 // Times the real page in Chromium, and prints the medians in seconds as JSON.
+// Its argument is the code of the clip.
 import { fence, Orbium } from "../browser/orbium.mjs";
 import { Tab } from "./chromium.mjs";
 
 const BOXES = {
   trivial: "1 + 1",
   busy: "print(1); gray_scott(#{ size: 2048 }).step(1000000)",
-  clip: 'animate(gray_scott(#{ preset: "maze", size: 128 }), #{ steps: 6000, frames: 140 });',
+  clip: process.argv[2],
 };
 
 /**

@@ -26,6 +26,7 @@ PEER_WORKLOADS = {
     "particle-life-rule": "particle-life",
 }
 """For the boxes that are not named after the workload that they do."""
+CLIP = 'animate(gray_scott(#{ preset: "maze", size: 128 }), #{ steps: 6000, frames: 140 });'
 BANDWIDTH = "gray-scott-4096"
 BANDWIDTH_BYTES = 2000 * 4096**2 * 16
 
@@ -94,6 +95,14 @@ def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
     return statistics.median(run[0] for run in runs), f"peak RSS {memory['peak_rss_mib']} MiB"
 
 
+def clip() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "page.md")
+        page.write_text(f":::static\n{CLIP}\n:::\n")
+        runs = [output_of(ORBIUM, "run", page, "--json")["boxes"][0] for _ in range(11)]
+    return statistics.median(run["seconds"] for run in runs)
+
+
 def notebook() -> Iterator[Row]:
     theirs = output_of(sys.executable, HERE / "peers/notebooks.py", "--json")["results"]
 
@@ -107,9 +116,10 @@ def notebook() -> Iterator[Row]:
     boxes = [f"let x{i} = {i} + 1;" for i in range(199)] + ['print("total 198");']
     seconds, memory = whole_process(boxes, "total 198")
     yield beside("200 boxes", seconds, "200-cells", memory)
-    browser = output_of("node", HERE / "browser.mjs")
+    browser = output_of("node", HERE / "browser.mjs", CLIP)
     yield beside("run to result", browser.pop("run to result"), "round-trip")
-    yield beside("clip, with simulation", browser.pop("whole clip"), "animation")
+    yield beside("clip, with simulation", clip(), "animation")
+    yield beside("clip, to the browser", browser.pop("whole clip"), "animation")
     yield from (Row(task, seconds) for task, seconds in browser.items())
 
 

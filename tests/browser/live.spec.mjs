@@ -5,7 +5,7 @@ const reading = (element, name) => element.locator(`.measure:has(dt:text-is("${n
 
 test("inputs and the pointer steer a loop without restarting it", async ({ page, open }) => {
   const code = `let world = grid(#{ size: [200, 100], params: #{ red: 0 }, init: |c| #{ t: 0 },
-    rule: |c| #{ t: c.t }, draw: |c| rgb(c.red, 0, 0) });
+    rule: |c| #{ t: c.t }, draw: |c| vec3(c.red, 0, 0) });
 let most = 0;
 let at = 0;
 loop {
