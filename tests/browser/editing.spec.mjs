@@ -29,14 +29,14 @@ test("old output stays dimmed and in place until Stop, and the next run works", 
   const a = box(page, "a");
   await expect(a.element).toHaveAttribute("data-status", "done");
   const below = await page.getByText("Below").boundingBox();
-  await a.code.fill(":::static a\n// The same number of lines\nloop { }");
+  await a.retype(":::static a\n// The same number of lines\nloop { }");
   await page.keyboard.press("Shift+Enter");
   await expect(a.element).toHaveAttribute("data-status", "running");
   await expect(a.element.locator(".old")).toHaveCount(2);
   expect(await page.getByText("Below").boundingBox()).toEqual(below);
   await a.press("Stop");
   await expect(a.element).toHaveAttribute("data-status", "stopped");
-  await a.code.fill(":::static a\nprint(2)");
+  await a.retype(":::static a\nprint(2)");
   await a.press("Run");
   await expect(a.element.locator(".output")).toHaveText("2");
 });
@@ -127,6 +127,9 @@ test("typing goes on through saves and outside edits, and a conflict keeps both 
   await expect(page.getByText("New prose")).toBeVisible();
   await page.keyboard.type("4");
   await expect(box(page, "a").code).toHaveText(":::static a1234");
+  // The notice is for text that the server has. Text still on its way is merged into the box.
+  await page.keyboard.press("Shift+Enter");
+  await expect(box(page, "a").prints).toHaveText(["1234"]);
 
   orbium.write("page.md", `New prose\n\n${fence("a", "99")}`);
   await expect(page.locator(".notice pre")).toContainText("+1234");

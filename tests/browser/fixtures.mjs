@@ -40,6 +40,12 @@ export function box(page, name) {
     code,
     prints: element.locator(".print:not(.old)"),
     press: (label) => element.getByRole("button", { name: label, exact: true }).click(),
+    /** Playwright's `fill` selects behind the editor's back, and may type before it has noticed. */
+    async retype(text) {
+      await code.focus();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.insertText(text);
+    },
     /** Types at the end of the code. */
     async type(text) {
       await code.focus();
