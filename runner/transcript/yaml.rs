@@ -10,8 +10,7 @@ use crate::diagnostic::{Diagnostic, suggest};
 use crate::events::Value;
 
 /// Mistakes that look right on the screen.
-fn unseen_cause(text: &str, at: usize) -> Option<String> {
-    let line = text[text[..at].rfind('\n').map_or(0, |newline| newline + 1)..].lines().next()?;
+fn unseen_cause(line: &str) -> Option<String> {
     let cause = match line.trim_start_matches(' ') {
         line if line.starts_with('\t') => "indent YAML with spaces, not tabs",
         line if line.starts_with("```") => "remove the markdown fence round the YAML",
@@ -38,7 +37,11 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Diagnostic> {
                 diagnostic(text, at, format!("`{key}` is not a key here"))
                     .with_hint(suggest(key, known.iter().copied()))
             }
-            _ => diagnostic(text, at, message.into()).with_hint(unseen_cause(text, at)),
+            _ => {
+                let found = diagnostic(text, at, message.into());
+                let cause = unseen_cause(&found.excerpt);
+                found.with_hint(cause)
+            }
         }
     })
 }

@@ -61,7 +61,7 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
             if orbium_kernels::memory::used() > memory / 8 {
                 interpreter.forget_imports();
             }
-            output.flush();
+            flush(&output.prints);
             drop(output.delivered());
             write(&Event::Done { seconds });
         });
@@ -85,27 +85,16 @@ impl Output {
             }
             _ => return write(&event),
         };
-        let mut prints = self.prints();
+        let mut prints = self.prints.lock().unwrap_or_else(PoisonError::into_inner);
         let had_tail = prints.has_tail();
         prints.push(text, |text| write(&Event::Print { text }));
         if prints.has_tail() && !had_tail {
             let running = Arc::downgrade(&self.prints);
             std::thread::spawn(move || {
-                while running
-                    .upgrade()
-                    .map(|prints| Self { prints, ..Self::default() }.flush())
-                    .is_some()
-                {
+                while running.upgrade().map(|prints| flush(&prints)).is_some() {
                     std::thread::sleep(TAIL_PERIOD);
                 }
             });
-        }
-    }
-
-    /// The lock is held while writing, so no tail can follow the end of the run.
-    fn flush(&self) {
-        if let Some(tail) = self.prints().changed_tail() {
-            write(&tail);
         }
     }
 
@@ -115,9 +104,12 @@ impl Output {
         courier.take().map(JoinHandle::join);
         courier
     }
+}
 
-    fn prints(&self) -> MutexGuard<'_, Prints> {
-        self.prints.lock().unwrap_or_else(PoisonError::into_inner)
+/// The lock is held while writing, so no tail can follow the end of the run.
+fn flush(prints: &Mutex<Prints>) {
+    if let Some(tail) = prints.lock().unwrap_or_else(PoisonError::into_inner).changed_tail() {
+        write(&tail);
     }
 }
 

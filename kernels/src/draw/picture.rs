@@ -1,6 +1,7 @@
 //! An image.
 
 use crate::fields::{Field, Scale};
+use crate::rules::scalar::whole;
 use crate::{Error, Result, Size};
 
 pub type Rgb = [u8; 3];
@@ -47,9 +48,7 @@ impl Picture {
         }
         let top = f32::from(SHADES - 1);
         let gain = top / (high - low);
-        // Adding 2²³ leaves the rounded value in the low bits, which vectorises where a cast does not.
-        let shade =
-            |value: f32| (((value - low) * gain).clamp(0.0, top) + 8_388_608.0).to_bits() as u8;
+        let shade = |value: f32| whole(((value - low) * gain).clamp(0.0, top)) as u8;
         let indices =
             field.values().iter().map(|&value| if value.is_nan() { SHADES } else { shade(value) });
         let subject = name.map(|name| format!("{name}: ")).unwrap_or_default();

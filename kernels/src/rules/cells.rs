@@ -1,4 +1,4 @@
-//! The grid of a spatial hash. Rows are about a radius high and columns are much narrower, so a
+//! The grid of a spatial hash. Rows are at most about a radius high and columns are much narrower, so a
 //! particle's candidates in each row are one run of the sorted particles, little wider than needed.
 
 use super::World;
@@ -15,8 +15,11 @@ pub struct Cells {
 impl Cells {
     pub fn new(world: World, radius: f32) -> Self {
         let sides = [world.size.width() as f32, world.size.height() as f32];
+        // In a crowd, thinner rows hug the circle more closely, which pays for there being more runs.
+        let crowd = world.count as f32 * radius * radius / (sides[0] * sides[1]);
+        let thinness = (crowd / 6.0).sqrt().floor().clamp(1.0, 4.0);
         let (wanted, most) =
-            ([8.0 * sides[0] / radius, sides[1] / radius], Self::most(world) as f32);
+            ([8.0 * sides[0] / radius, thinness * sides[1] / radius], Self::most(world) as f32);
         let rows = wanted[1].min((most * sides[1] / sides[0]).sqrt()).clamp(1.0, most).floor();
         let counts = [wanted[0].min(most / rows).max(1.0).floor(), rows];
         Self {
@@ -33,11 +36,11 @@ impl Cells {
 
     /// A point outside the world counts as in the nearest cell.
     #[inline(always)]
-    pub fn of(&self, x: f32, y: f32) -> usize {
+    pub fn of(&self, x: f32, y: f32) -> u32 {
         let along = |at: f32, axis: usize| {
-            super::scalar::index(at * self.per_unit[axis], self.counts[axis])
+            super::scalar::place(at * self.per_unit[axis], self.counts[axis])
         };
-        along(y, 1) * self.counts[0] + along(x, 0)
+        along(y, 1) * self.counts[0] as u32 + along(x, 0)
     }
 
     /// As the graph's values hold it.

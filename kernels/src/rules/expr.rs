@@ -3,10 +3,11 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::graph::{Binary, Id, Leaf, Node, Reduction, Unary, slot};
-use super::model::{Deposit, with_draft};
+use super::model::{Boundary, Deposit, World, with_draft};
 
 /// Taps that reach further are gathers.
 pub(super) const MAX_REACH: i32 = 8;
+const SHORT_ROW: usize = 10;
 
 /// A value in the rule that this thread is recording. Using one anywhere else panics.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +27,17 @@ impl Table {
     /// An index past either end reads that end.
     pub fn entry(self, index: impl Into<Expr>) -> Expr {
         Expr::of(Node::Entry { start: self.start, len: self.len, index: index.into().id() })
+    }
+
+    /// Entry `index` of the `len` that begin at `start`, or the nearer end of those.
+    pub fn entry_of_row(self, start: Expr, len: usize, index: Expr) -> Expr {
+        if len > SHORT_ROW {
+            return self.entry(start + index.clamp(0.0, (len - 1) as f32).floor());
+        }
+        // Choosing costs less than a gather, and the entries may be fixed for a loop over neighbours.
+        (1..len).map(|at| at as f32).fold(self.entry(start), |found, at| {
+            Expr::from(at).le(index).select(self.entry(start + at), found)
+        })
     }
 
     pub(super) fn range(self) -> std::ops::Range<usize> {
@@ -57,7 +69,8 @@ impl Expr {
 
     /// A channel of the cell that holds a point.
     pub fn cell(channel: usize, x: Self, y: Self) -> Self {
-        Self::of(Node::Cell(channel, x.id(), y.id()))
+        let ([column, row], inside) = Self::place([x, y]);
+        inside.select(Self::of(Node::Cell(channel, column.id(), row.id())), 0.0)
     }
 
     pub fn column() -> Self {
@@ -126,8 +139,28 @@ impl Expr {
     /// whole 65,536ths, so the order of deposits cannot matter, and is held to ±32,767.
     pub fn deposit(self, channel: usize, x: Self, y: Self) {
         let units = (self.clamp(-32_767.0, 32_767.0) * super::model::INK_UNIT).round();
-        let deposit = Deposit { channel, x: x.id(), y: y.id(), units: units.id() };
+        let ([column, row], inside) = Self::place([x, y]);
+        let deposit =
+            Deposit { channel, x: column.id(), y: row.id(), units: inside.select(units, 0.0).id() };
         with_draft(|draft| draft.deposits.push(deposit));
+    }
+
+    /// The column and row of the cell that holds a point, and whether there is such a cell.
+    fn place(point: [Self; 2]) -> ([Self; 2], Self) {
+        let World { size, boundary, .. } = with_draft(|draft| draft.world);
+        let sides = [size.width() as f32, size.height() as f32];
+        if boundary != Boundary::Wrap {
+            let [across, down] =
+                [0, 1].map(|axis| Self::from(0.0).le(point[axis]) * point[axis].lt(sides[axis]));
+            return (point, across * down);
+        }
+        let turned = |axis: usize| {
+            // Up to here, floats are whole numbers one apart, and the rest below is exact.
+            let (at, side) = (point[axis].floor().clamp(-16_777_216.0, 16_777_216.0), sides[axis]);
+            let rest = (at * (1.0 / side)).floor().fused(-side, at);
+            rest + rest.lt(0.0).select(side, 0.0) - rest.lt(side).select(0.0, side)
+        };
+        ([turned(0), turned(1)], 1.0.into())
     }
 
     pub(crate) fn ink(plane: usize) -> Self {

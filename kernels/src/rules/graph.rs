@@ -33,7 +33,7 @@ pub enum Node {
     Fused(Id, Id, Id),
     /// The second where the first is not 0, and else the third.
     Select(Id, Id, Id),
-    /// A channel of the cell that holds the point `(x, y)`.
+    /// A channel of the cell at a column and row, or of the nearest that there is.
     Cell(usize, Id, Id),
     /// A channel of the particle with this id, or of the nearest id that there is.
     Particle(usize, Id),
@@ -66,6 +66,8 @@ pub enum Leaf {
     OtherId,
     /// The shortest way to the neighbour, along an axis.
     Offset(usize),
+    /// A reduction so far. Only the CPU engine makes these.
+    Running(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,6 +113,7 @@ pub enum Varies {
     Pair,
 }
 
+#[derive(Clone)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub varies: Vec<Varies>,
@@ -172,7 +175,9 @@ impl Graph {
             _ => node,
         };
         let least = match node {
-            Node::Leaf(Leaf::Other(_) | Leaf::OtherId | Leaf::Offset(_)) => Varies::Pair,
+            Node::Leaf(Leaf::Other(_) | Leaf::OtherId | Leaf::Offset(_) | Leaf::Running(_)) => {
+                Varies::Pair
+            }
             Node::Leaf(_) | Node::Cell(..) | Node::Particle(..) | Node::Reduce(..) => {
                 Varies::Element
             }
@@ -207,6 +212,21 @@ impl Graph {
 }
 
 impl Node {
+    /// The same operation on other operands.
+    pub fn map(self, to: impl Fn(Id) -> Id) -> Self {
+        match self {
+            Self::Constant(_) | Self::Value(_) | Self::Leaf(_) => self,
+            Self::Unary(op, a) => Self::Unary(op, to(a)),
+            Self::Binary(op, a, b) => Self::Binary(op, to(a), to(b)),
+            Self::Fused(a, b, c) => Self::Fused(to(a), to(b), to(c)),
+            Self::Select(a, b, c) => Self::Select(to(a), to(b), to(c)),
+            Self::Cell(channel, a, b) => Self::Cell(channel, to(a), to(b)),
+            Self::Particle(channel, a) => Self::Particle(channel, to(a)),
+            Self::Entry { start, len, index } => Self::Entry { start, len, index: to(index) },
+            Self::Reduce(reduction, a, b) => Self::Reduce(reduction, to(a), to(b)),
+        }
+    }
+
     pub fn operands(self) -> impl Iterator<Item = Id> {
         let (ids, count) = match self {
             Self::Constant(_) | Self::Value(_) | Self::Leaf(_) => ([0; 3], 0),

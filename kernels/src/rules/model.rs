@@ -385,16 +385,3 @@ fn push(
         draft.passes.len() - 1
     })
 }
-
-impl World {
-    /// The column and row of the cell that holds a point, if there is one.
-    #[inline(always)]
-    pub(super) fn cell(&self, x: f32, y: f32) -> Option<[usize; 2]> {
-        let place = |at: f32, side: usize| match at {
-            _ if at >= 0.0 && at < side as f32 => Some(at as u32 as usize),
-            _ => (self.boundary == Boundary::Wrap)
-                .then(|| (at.floor() as i32).rem_euclid(side as i32) as usize),
-        };
-        Some([place(x, self.size.width())?, place(y, self.size.height())?])
-    }
-}

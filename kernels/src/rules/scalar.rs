@@ -5,6 +5,8 @@ use super::graph::{Binary, Id, Node, Unary};
 /// The multipliers of Chris Wellons's `lowbias32` hash.
 pub const MIX: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 pub const GOLDEN: u32 = 0x9e37_79b9;
+/// Adding this to a whole power leaves its biased exponent in the low bits.
+pub const POW2_BIAS: f32 = (1 << 23) as f32 + 127.0;
 pub const UNIT: f32 = 1.0 / (1 << 24) as f32;
 
 /// The value of a node that needs only its operands.
@@ -30,7 +32,14 @@ pub fn index(value: f32, len: usize) -> usize {
     (value as u32 as usize).min(len - 1)
 }
 
-/// A whole number from 0 up to 2²⁴, as an integer. That vectorises, where a cast does not.
+/// As [`index`], for a `len` up to 2²⁴. This form vectorises.
+#[inline(always)]
+pub fn place(value: f32, len: usize) -> u32 {
+    let (value, last) = (if value > 0.0 { value } else { 0.0 }, (len - 1) as f32);
+    whole(if value < last { value.floor() } else { last })
+}
+
+/// The nearest whole number to one from 0 up to 2²⁴. That vectorises, where a cast does not.
 #[inline(always)]
 pub fn whole(value: f32) -> u32 {
     // From 2²³ up, a float's low bits are its value.
@@ -54,8 +63,7 @@ fn unary(op: Unary, a: f32) -> f32 {
         Unary::Abs => a.abs(),
         Unary::Floor => a.floor(),
         Unary::Sqrt => a.sqrt(),
-        // Adding 2²³ leaves the biased exponent in the low bits.
-        Unary::Pow2 => f32::from_bits((a + 8_388_735.0).to_bits() << 23),
+        Unary::Pow2 => f32::from_bits((a + POW2_BIAS).to_bits() << 23),
         Unary::Exponent => ((a.to_bits() >> 23) & 255) as f32 - 127.0,
     }
 }

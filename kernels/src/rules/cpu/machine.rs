@@ -1,31 +1,24 @@
-//! Runs a [`Kernel`] over runs of elements, a batch at a time.
-//!
-//! The accumulator is eight vectors, which stay in registers from one instruction to the next. That
-//! spreads the cost of choosing an instruction, and most need one load a vector and no store.
+//! One thread's means to run a [`Kernel`]. Every length is checked here, so that the programs that
+//! it runs need check none.
 
 #![allow(unsafe_code, reason = "operands are checked once for a run, not at each instruction")]
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use std::ops::Range;
 
-use super::super::graph::Node;
-use super::super::scalar::{GOLDEN, MIX, UNIT};
-use super::compile::{Kernel, Op, Operand, row};
+use fearless_simd::{Level, dispatch};
+
+use super::kernel::{Kernel, Program, place};
 use super::plane::Floats;
 
-const VECTORS: usize = 8;
+/// Every run is a whole number of these.
+pub const BATCH: usize = 128;
+/// Elements that go through a fold side by side. It is the same on every CPU.
+pub const GROUP: usize = 8;
+/// Elements whose places are worked out at a time.
+const PLACES: usize = 4 * BATCH;
 
-/// An array of a value for each vector. A loop would index the accumulator, and so put it in memory.
-macro_rules! unrolled {
-    (|$vector:ident| $value:expr) => {
-        unrolled!($vector, $value, 0 1 2 3 4 5 6 7)
-    };
-    ($vector:ident, $value:expr, $($index:literal)*) => {
-        [$({ let $vector: usize = $index; $value }),*]
-    };
-}
-
-/// Every run is a whole number of these, and so of batches at any vector width.
-pub const BATCH: usize = 16 * VECTORS;
+/// One value for each element of a group.
+pub type Lanes = [f32; GROUP];
 
 /// Where a run's first element is in a plane whose rows are `stride` apart and start with `margin`.
 #[derive(Clone, Copy)]
@@ -36,246 +29,155 @@ pub struct Place {
     pub width: usize,
 }
 
-pub trait Gather {
-    /// Reads for `node` at each of the places that its operands give.
-    fn gather(&self, node: Node, places: [&[f32]; 2], into: &mut [f32]);
-}
-
 pub struct Machine<'a> {
     level: Level,
     kernel: &'a Kernel,
+    tables: &'a [&'a [f32]],
+    /// The program's rows, which start with the uniforms.
     scratch: Floats,
-    code: Vec<Instruction>,
-}
-
-#[derive(Clone, Copy)]
-struct Instruction {
-    op: Op,
-    /// An address, and a mask for the offset of the batch: a scratch row does not move.
-    operands: [(*mut f32, usize); 2],
+    places: Floats,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(level: Level, kernel: &'a Kernel, uniforms: &[(usize, f32)]) -> Self {
-        let (batch, code) =
-            (dispatch!(level, simd => batch(simd)), Vec::with_capacity(kernel.code.len()));
-        let mut scratch = Floats::new(kernel.rows * batch);
-        uniforms.iter().for_each(|&(row, value)| scratch[row * batch..][..batch].fill(value));
-        Self { level, kernel, scratch, code }
+    /// It takes a value for each of the kernel's uniforms, and a table for each of its lookups.
+    pub fn new(level: Level, kernel: &'a Kernel, uniforms: &[f32], tables: &'a [&[f32]]) -> Self {
+        let Kernel { plan, program } = kernel;
+        assert!(tables.len() == plan.lookups.len());
+        assert!(tables.iter().zip(&plan.lookups).all(|(table, read)| table.len() >= read.len()));
+        let (rows, width) = match program {
+            Program::Native(program) => (program.rows, GROUP),
+            Program::Interpreted(program) => (program.rows, super::interpreter::width(level)),
+        };
+        let mut scratch = Floats::new(rows * width);
+        scratch.chunks_mut(width).zip(uniforms).for_each(|(row, &value)| row.fill(value));
+        let places = Floats::new(if plan.placed { place::COUNT * PLACES } else { 0 });
+        Self { level, kernel, tables, scratch, places }
     }
 
     /// Fills the first `len` of each output, a multiple of [`BATCH`].
-    pub fn run(
-        &mut self,
-        inputs: &[&[f32]],
-        outputs: &mut [&mut [f32]],
-        len: usize,
-        place: Place,
-        source: &dyn Gather,
-    ) {
-        let Self { level, kernel, scratch, code } = self;
-        assert!(
-            len.is_multiple_of(BATCH)
-                && inputs.len() == kernel.inputs.len()
-                && outputs.len() == kernel.outputs
-        );
-        assert!(
-            inputs.iter().all(|input| input.len() >= len)
-                && outputs.iter().all(|output| output.len() >= len)
-        );
-        let (batch, scratch) = (dispatch!(*level, simd => batch(simd)), scratch.as_mut_ptr());
-        let outputs: Vec<_> = outputs.iter_mut().map(|output| output.as_mut_ptr()).collect();
-        let address = |operand| match operand {
-            Operand::Row(row) => (scratch.wrapping_add(row * batch), 0),
-            Operand::Input(index) => (inputs[index].as_ptr().cast_mut(), usize::MAX),
-            Operand::Output(index) => (outputs[index], usize::MAX),
-        };
-        code.clear();
-        code.extend(
-            kernel
-                .code
-                .iter()
-                .map(|&(op, operands)| Instruction { op, operands: operands.map(address) }),
-        );
-        // SAFETY: inputs and outputs hold `len` floats, as checked above. The compiler numbers rows
-        // below `kernel.rows`, which sized the scratch space, and never stores to an input.
-        dispatch!(*level, simd => unsafe { execute(simd, kernel, code, scratch, len, place, source) });
+    pub fn run(&mut self, inputs: &[&[f32]], outputs: &mut [&mut [f32]], len: usize, at: Place) {
+        let Kernel { plan, program } = self.kernel;
+        assert!(len.is_multiple_of(BATCH) && plan.fields.is_none());
+        assert!(inputs.len() == plan.inputs.len() && outputs.len() == plan.roots.len());
+        assert!(inputs.iter().all(|input| input.len() >= len));
+        assert!(outputs.iter().all(|output| output.len() >= len));
+        let part = if plan.placed { PLACES } else { len.max(1) };
+        let mut pointers =
+            Vec::with_capacity(place::COUNT + inputs.len() + outputs.len() + self.tables.len());
+        for start in (0..len).step_by(part) {
+            if plan.placed {
+                let at = Place { start: at.start + start, ..at };
+                dispatch!(self.level, _ => locate(&mut self.places, at));
+            }
+            let (places, len) = (self.places.as_mut_ptr(), part.min(len - start));
+            pointers.clear();
+            pointers.extend((0..place::COUNT).map(|row| places.wrapping_add(row * PLACES)));
+            pointers.extend(inputs.iter().map(|input| input[start..].as_ptr().cast_mut()));
+            pointers.extend(outputs.iter_mut().map(|output| output[start..].as_mut_ptr()));
+            pointers.extend(self.tables.iter().map(|table| table.as_ptr().cast_mut()));
+            // SAFETY: the pointers are the plan's, and each is good for `len` floats, as checked
+            // above. `new` checked the tables and sized the scratch space.
+            unsafe {
+                match program {
+                    Program::Native(program) => program.sweep(&pointers, &mut self.scratch, len),
+                    Program::Interpreted(program) => {
+                        program.sweep(self.level, plan, &pointers, &mut self.scratch, len)
+                    }
+                }
+            }
+        }
+    }
+
+    /// Takes each group through the records of its spans, in order. `kept` has each group's kept
+    /// inputs in turn, and `spans` has the group that each span is for, in order of group.
+    pub fn fold(&mut self, kept: &mut [Lanes], spans: &[(usize, Range<usize>)], records: &[f32]) {
+        let Kernel { plan, program } = self.kernel;
+        let fields = plan.fields.expect("the kernel is a fold");
+        let width = plan.inputs.len() - fields;
+        match program {
+            Program::Native(program) => {
+                let tables: Vec<_> = self.tables.iter().map(|table| table.as_ptr()).collect();
+                for (group, span) in spans {
+                    let kept = &mut kept[group * width..][..width];
+                    let records = &records[span.start * fields..span.end * fields];
+                    // SAFETY: those are one group's kept inputs, and whole records. `new` checked
+                    // the tables and sized the scratch space.
+                    unsafe { program.fold(&tables, &mut self.scratch, kept, records) };
+                }
+            }
+            Program::Interpreted(program) => {
+                let sweep = |columns: &mut [Lanes]| {
+                    let (start, columns) = (columns.as_mut_ptr(), columns.len() * GROUP / BATCH);
+                    let pointers: Vec<_> = std::iter::repeat_n(std::ptr::null_mut(), place::COUNT)
+                        .chain((0..columns).map(|at| start.cast::<f32>().wrapping_add(at * BATCH)))
+                        .chain(self.tables.iter().map(|table| table.as_ptr().cast_mut()))
+                        .collect();
+                    assert!(columns == plan.inputs.len() + plan.roots.len() && !plan.placed);
+                    // SAFETY: there is a batch for each input and output, and the rest is as above.
+                    unsafe { program.sweep(self.level, plan, &pointers, &mut self.scratch, BATCH) }
+                };
+                fold_by_sweeps([fields, width, plan.roots.len()], kept, spans, records, sweep);
+            }
+        }
     }
 }
 
-fn batch<S: Simd>(_: S) -> usize {
-    VECTORS * S::f32s::LEN
-}
-
-/// # Safety
-///
-/// Each operand must be valid for a batch at every offset under `len` that its mask lets through,
-/// and `scratch` for the kernel's rows.
-#[inline(always)]
-unsafe fn execute<S: Simd>(
-    simd: S,
-    kernel: &Kernel,
-    code: &[Instruction],
-    scratch: *mut f32,
-    len: usize,
-    place: Place,
-    source: &dyn Gather,
+/// Runs a batch of groups side by side, each on its own next record. `sweep` is given a batch for
+/// each field, each kept input and each output.
+fn fold_by_sweeps(
+    [fields, width, outputs]: [usize; 3],
+    kept: &mut [Lanes],
+    spans: &[(usize, Range<usize>)],
+    records: &[f32],
+    mut sweep: impl FnMut(&mut [Lanes]),
 ) {
-    let (lanes, batch) = (S::f32s::LEN, batch(simd));
-    // SAFETY: the caller's promise. No slice is held across a write to the same memory.
-    let view = |at: *mut f32, len: usize| unsafe { std::slice::from_raw_parts(at, len) };
-    // SAFETY: as above.
-    let view_mut = |at: *mut f32, len: usize| unsafe { std::slice::from_raw_parts_mut(at, len) };
-    let splat = |value: f32| S::f32s::splat(simd, value);
-    let bits = |value: u32| S::u32s::splat(simd, value);
-
-    for offset in (0..len).step_by(batch) {
-        if kernel.placed {
-            locate(
-                view_mut(scratch, (row::INDEX + 1) * batch),
-                Place { start: place.start + offset, ..place },
-            );
-        }
-        let mut acc = [splat(0.0); VECTORS];
-        for Instruction { op, operands } in code {
-            let at = |which: usize| operands[which].0.wrapping_add(offset & operands[which].1);
-            macro_rules! load {
-                ($from:expr, $vector:expr) => {
-                    S::f32s::from_slice(simd, view($from.wrapping_add($vector * lanes), lanes))
-                };
-            }
-            // Sets each vector of the accumulator, `$x`, from it and the operands.
-            macro_rules! each {
-                (|$x:pat_param $(, $a:ident $(, $b:ident)?)?| $value:expr) => {{
-                    $(let $a = at(0); $(let $b = at(1);)?)?
-                    acc = unrolled!(|vector| {
-                        let $x = acc[vector];
-                        $(let $a = load!($a, vector); $(let $b = load!($b, vector);)?)?
-                        $value
-                    });
-                }};
-            }
-            // The same, where the first operand is uniform.
-            macro_rules! with_uniform {
-                (|$x:pat_param, $a:ident $(, $b:ident)?| $value:expr) => {{
-                    let $a = load!(at(0), 0);
-                    $(let $b = at(1);)?
-                    acc = unrolled!(|vector| {
-                        let $x = acc[vector];
-                        $(let $b = load!($b, vector);)?
-                        $value
-                    });
-                }};
-            }
-            macro_rules! store {
-                (|$x:ident| $value:expr) => {{
-                    let to = at(0);
-                    unrolled!(|vector| {
-                        let $x = acc[vector];
-                        $value.store_slice(view_mut(to.wrapping_add(vector * lanes), lanes))
-                    });
-                }};
-            }
-            macro_rules! truth {
-                ($mask:expr) => {
-                    $mask.select(splat(1.0), splat(0.0))
-                };
-            }
-            match *op {
-                Op::Load => each!(|_, a| a),
-                Op::Store => store!(|x| x),
-                Op::Output => {
-                    store!(|x| x.abs().simd_lt(splat(f32::MIN_POSITIVE)).select(splat(0.0), x))
+    const GROUPS: usize = BATCH / GROUP;
+    let mut columns = vec![[0.0; GROUP]; (fields + width + outputs) * GROUPS];
+    let mut waiting = spans
+        .chunk_by(|one, other| one.0 == other.0)
+        .map(|spans| (spans[0].0, spans.iter().flat_map(|(_, span)| span.clone())));
+    // A seat whose group has no records left goes to the next group.
+    let mut seats: [_; GROUPS] = std::array::from_fn(|_| None);
+    loop {
+        for (seat, taken) in seats.iter_mut().enumerate() {
+            let column = |input: usize| (fields + input) * GROUPS + seat;
+            loop {
+                if let Some((group, rest)) = taken {
+                    if let Some(record) = Iterator::next(rest) {
+                        let record: usize = record;
+                        for (field, &value) in
+                            records[record * fields..][..fields].iter().enumerate()
+                        {
+                            columns[field * GROUPS + seat] = [value; GROUP];
+                        }
+                        break;
+                    }
+                    (0..width)
+                        .for_each(|input| kept[*group * width + input] = columns[column(input)]);
                 }
-                Op::Abs => each!(|x| x.abs()),
-                Op::Floor => each!(|x| x.floor()),
-                Op::Sqrt => each!(|x| x.sqrt()),
-                Op::Pow2 => each!(|x| S::f32s::from_bits((x + 8_388_735.0).to_bits() << 23)),
-                Op::Exponent => each!(|x| float::<S>((x.to_bits() >> 23) & 255) - 127.0),
-                Op::Add => each!(|x, a| x + a),
-                Op::Sub => each!(|x, a| x - a),
-                Op::Mul => each!(|x, a| x * a),
-                Op::Div => each!(|x, a| x / a),
-                Op::Min => each!(|x, a| x.simd_lt(a).select(x, a)),
-                Op::Max => each!(|x, a| x.simd_gt(a).select(x, a)),
-                Op::Lt => each!(|x, a| truth!(x.simd_lt(a))),
-                Op::Le => each!(|x, a| truth!(x.simd_le(a))),
-                Op::Eq => each!(|x, a| truth!(x.simd_eq(a))),
-                Op::Hash => {
-                    each!(|x, a| draw::<S>((x + 0.0).to_bits(), bits(GOLDEN), (a + 0.0).to_bits()))
-                }
-                Op::SubFrom => each!(|x, a| a - x),
-                Op::DivInto => each!(|x, a| a / x),
-                Op::MinOf => each!(|x, a| a.simd_lt(x).select(a, x)),
-                Op::MaxOf => each!(|x, a| a.simd_gt(x).select(a, x)),
-                Op::Gt => each!(|x, a| truth!(x.simd_gt(a))),
-                Op::Ge => each!(|x, a| truth!(x.simd_ge(a))),
-                Op::HashOf => {
-                    each!(|x, a| draw::<S>((a + 0.0).to_bits(), bits(GOLDEN), (x + 0.0).to_bits()))
-                }
-                Op::Fused => each!(|x, a, b| x.mul_add_precise(a, b)),
-                Op::FusedOnto => each!(|x, a, b| a.mul_add_precise(b, x)),
-                Op::AddProduct => each!(|x, a, b| x + a * b),
-                Op::SubProduct => each!(|x, a, b| x - a * b),
-                Op::AddTwo => each!(|x, a, b| x + a + b),
-                Op::Select => each!(|x, a, b| x.simd_eq(splat(0.0)).select(b, a)),
-                Op::Draw => each!(|x, a, b| draw::<S>(x.to_bits(), a.to_bits(), b.to_bits())),
-                Op::Product => each!(|_, a, b| a * b),
-                Op::Sum => each!(|_, a, b| a + b),
-                Op::AddUniform => with_uniform!(|x, a| x + a),
-                Op::SubUniform => with_uniform!(|x, a| x - a),
-                Op::SubFromUniform => with_uniform!(|x, a| a - x),
-                Op::MulUniform => with_uniform!(|x, a| x * a),
-                Op::MinUniform => with_uniform!(|x, a| x.simd_lt(a).select(x, a)),
-                Op::MaxUniform => with_uniform!(|x, a| x.simd_gt(a).select(x, a)),
-                Op::Scaled => with_uniform!(|_, a, b| a * b),
-                Op::AddScaled => with_uniform!(|x, a, b| x + a * b),
-                Op::SubScaled => with_uniform!(|x, a, b| x - a * b),
-                Op::FusedUniform => with_uniform!(|x, a, b| x.mul_add_precise(b, a)),
-                Op::Gather(number) => {
-                    let into = scratch.wrapping_add(row::GATHERED * batch);
-                    source.gather(
-                        kernel.gathers[usize::from(number)],
-                        [view(at(0), batch), view(at(1), batch)],
-                        view_mut(into, batch),
-                    );
-                    acc = unrolled!(|vector| load!(into, vector));
-                }
+                *taken = waiting.next();
+                let Some((group, _)) = taken else { break };
+                (0..width).for_each(|input| columns[column(input)] = kept[*group * width + input]);
             }
         }
+        if seats.iter().all(Option::is_none) {
+            return;
+        }
+        sweep(&mut columns);
+        columns.copy_within((fields + width) * GROUPS.., (fields + width - outputs) * GROUPS);
     }
 }
 
-/// As [`scalar::draw`](super::super::scalar::draw).
-#[inline(always)]
-fn draw<S: Simd>(a: S::u32s, key: S::u32s, b: S::u32s) -> S::f32s {
-    float::<S>(mix::<S>(mix::<S>(a + key) ^ b) >> 8) * UNIT
-}
-
-#[inline(always)]
-fn mix<S: Simd>(x: S::u32s) -> S::u32s {
-    let x = (x ^ (x >> 16)) * MIX[0];
-    let x = (x ^ (x >> 15)) * MIX[1];
-    x ^ (x >> 16)
-}
-
-/// For numbers under 2³¹, which every instruction set converts in one step.
-#[inline(always)]
-fn float<S: Simd>(whole: S::u32s) -> S::f32s {
-    whole.cast_signed().to_float()
-}
-
-/// Fills the rows that say where each element of a batch is.
+/// Fills the rows that say where each element is.
 #[inline(always)]
 fn locate(rows: &mut [f32], Place { start, stride, margin, width }: Place) {
-    let batch = rows.len() / (row::INDEX + 1);
     let (mut done, mut y, mut x) = (0, start / stride, start % stride);
-    while done < batch {
-        let (count, first) = ((batch - done).min(stride - x), x as i32 - margin as i32);
+    while done < PLACES {
+        let (count, first) = ((PLACES - done).min(stride - x), x as i32 - margin as i32);
         let index = ((y * width) as i32).wrapping_add(first);
-        let part = |row: usize| row * batch + done..row * batch + done + count;
+        let part = |row: usize| row * PLACES + done..row * PLACES + done + count;
         let [columns, ys, ids, indices] = rows
-            .get_disjoint_mut([row::COLUMN, row::ROW, row::ID, row::INDEX].map(part))
+            .get_disjoint_mut([place::COLUMN, place::ROW, place::ID, place::INDEX].map(part))
             .expect("the rows are different ones");
         for step in 0..count {
             let (column, index) = (first + step as i32, index.wrapping_add(step as i32));

@@ -1,25 +1,27 @@
-//! The CPU engine: each pass is compiled once, and interpreted over bands of elements on rayon.
+//! The CPU engine: each pass is compiled once, and run over bands of elements on rayon.
 
-mod compile;
+mod interpreter;
+mod kernel;
 mod machine;
+mod native;
 mod neighbours;
-mod peephole;
+mod pairs;
 mod plane;
 mod splat;
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::graph::{Id, Leaf, Node};
+use super::graph::{Graph, Id, Leaf, Node};
 use super::model::{INK_UNIT, Pass};
 use super::system::Clock;
 use super::{Domain, Model, scalar};
 use crate::{Result, memory};
-use compile::Kernel;
-use machine::{Gather, Machine};
-use neighbours::Neighbours;
+use kernel::{Kernel, Target};
+use machine::Machine;
+use pairs::Pairs;
 use plane::{Layout, Plane};
 
 /// About how many lane-instructions are worth a task of their own.
@@ -36,7 +38,7 @@ struct Compiled {
     model: Arc<Model>,
     level: Level,
     layouts: [Layout; 2],
-    passes: Vec<(Kernel, Option<Neighbours>)>,
+    passes: Vec<(Kernel, Option<Pairs>)>,
 }
 
 /// A pass, and the values and clock that it runs under.
@@ -75,12 +77,18 @@ impl State {
                     std::iter::repeat_n(Arc::new(layout.take()), channels).collect();
             }
         }
+        let grid = &layouts[Domain::Grid as usize];
+        let target = Target {
+            level,
+            grid: ([grid.width, grid.height], grid.stride),
+            particles: model.world.count,
+        };
         let compile = |pass: &Pass| {
-            let kernel = Kernel::new(&model.graph, &pass.roots().collect::<Vec<_>>(), |id| {
-                is_stored(model.graph.node(id))
-            });
-            let neighbours = Neighbours::new(&model, &kernel);
-            (kernel, neighbours)
+            let (graph, roots) = (&model.graph, pass.roots().collect::<Vec<_>>());
+            let kernel = Kernel::new(graph, &roots, |id| is_stored(graph.node(id)), target);
+            let mut reductions = kernel.plan.inputs.clone();
+            reductions.retain(|&id| matches!(graph.node(id), Node::Reduce(..)));
+            (kernel, (!reductions.is_empty()).then(|| Pairs::new(&model, &reductions, target)))
         };
         let passes = model.passes.iter().map(compile).collect();
         Ok(Self { compiled: Arc::new(Compiled { model, level, layouts, passes }), planes })
@@ -151,13 +159,18 @@ impl State {
 
     /// A plane for each root of a pass.
     fn evaluate(&self, (pass, values, clock): Call, ink: Ink) -> Vec<Plane> {
-        let (kernel, neighbours) = &self.compiled.passes[pass];
-        let reader = Reader { state: self, values };
-        let reduced = neighbours
-            .as_ref()
-            .map(|neighbours| neighbours.reduce(reader, clock))
-            .unwrap_or_default();
-        reader.sweep(kernel, self.compiled.model.passes[pass].domain, clock, &reduced, ink)
+        let (Compiled { model, passes, .. }, reader) =
+            (&*self.compiled, Reader { state: self, values });
+        let (kernel, pairs) = &passes[pass];
+        let reduced = pairs.as_ref().map(|pairs| neighbours::reduce(pairs, reader, clock));
+        reader.sweep(
+            &model.graph,
+            kernel,
+            model.passes[pass].domain,
+            clock,
+            &reduced.unwrap_or_default(),
+            ink,
+        )
     }
 
     /// Stores a pass's writes, and gives its deposits as ink.
@@ -172,11 +185,8 @@ impl State {
             total.resize(model.world.size.cells(), 0i64);
             let [x, y, units] = [0, 1, 2].map(|part| from.rows(&parts[part]).flatten());
             for ((&x, &y), &units) in x.zip(y).zip(units) {
-                model
-                    .world
-                    .cell(x, y)
-                    .into_iter()
-                    .for_each(|[x, y]| total[y * grid.width + x] += units as i64);
+                total[scalar::index(y, grid.height) * grid.width + scalar::index(x, grid.width)] +=
+                    units as i64;
             }
         }
         for (&(channel, _), mut plane) in writes.iter().zip(planes) {
@@ -202,30 +212,46 @@ struct Reader<'a> {
     values: &'a [f32],
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// A table for each of a kernel's lookups.
+    fn tables(self, graph: &Graph, kernel: &Kernel) -> Vec<&'a [f32]> {
+        let [cells, particles] = &self.state.planes;
+        let table = |lookup: &kernel::Lookup| match graph.node(lookup.node) {
+            Node::Entry { start, .. } => &self.values[start as usize..],
+            Node::Particle(channel, _) => &particles[channel][..],
+            Node::Cell(channel, ..) => {
+                &cells[channel][self.state.layout(Domain::Grid).index(0, 0)..]
+            }
+            node => unreachable!("{node:?} is not a lookup"),
+        };
+        kernel.plan.lookups.iter().map(table).collect()
+    }
+
     fn sweep(
         self,
+        graph: &Graph,
         kernel: &Kernel,
         domain: Domain,
         clock: Clock,
         reduced: &[(Id, Plane)],
         ink: Ink,
     ) -> Vec<Plane> {
-        let (Compiled { model, level, .. }, layout) =
-            (&*self.state.compiled, self.state.layout(domain));
-        let (uniforms, own) = (
-            kernel.uniforms(&model.graph, self.values, clock),
-            &self.state.planes[domain as usize],
+        let (level, layout, plan) = (self.state.level(), self.state.layout(domain), &kernel.plan);
+        let tables = self.tables(graph, kernel);
+        let (uniforms, own) =
+            (plan.uniform_values(graph, self.values, clock), &self.state.planes[domain as usize]);
+        let mut planes: Vec<_> = (0..plan.roots.len()).map(|_| layout.take()).collect();
+        let (work, threads) = (
+            layout.len * (plan.work.len() + plan.roots.len()) / TASK,
+            rayon::current_num_threads(),
         );
-        let mut planes: Vec<_> = (0..kernel.outputs).map(|_| layout.take()).collect();
-        let (work, threads) = (layout.len * kernel.code.len() / TASK, rayon::current_num_threads());
         let tasks = if work >= 32 * threads { 4 * threads } else { work.clamp(1, threads) };
         let band = match ink {
             Ink::Planes(_) => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
             Ink::Drawn(_) => plane::BAND_ROWS * layout.stride,
         };
         let mut bands: Vec<Vec<&mut [f32]>> =
-            (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(kernel.outputs)).collect();
+            (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(plan.roots.len())).collect();
         for plane in &mut planes {
             bands
                 .iter_mut()
@@ -236,10 +262,10 @@ impl Reader<'_> {
                    (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
             let (start, len) = (index * band, band.min(layout.len - index * band));
             if let Ink::Drawn(scene) = ink {
-                scene.draw(*level, index, layout, drawn);
+                scene.draw(level, index, layout, drawn);
             }
             let at = layout.origin + start;
-            let input = |&id: &Id| match (model.graph.node(id), ink) {
+            let input = |&id: &Id| match (graph.node(id), ink) {
                 (Node::Leaf(Leaf::Tap { channel, dx, dy }), _) => {
                     &own[channel][at
                         .wrapping_add_signed(dy as isize * layout.stride as isize + dx as isize)..]
@@ -256,51 +282,18 @@ impl Reader<'_> {
                 }
             };
             machine.run(
-                &kernel.inputs.iter().map(input).collect::<Vec<_>>(),
+                &plan.inputs.iter().map(input).collect::<Vec<_>>(),
                 outputs,
                 len,
                 layout.place(start),
-                &self,
             );
             outputs.iter_mut().for_each(|output| layout.fill_sides(output));
         };
-        let worker = || (Machine::new(*level, kernel, &uniforms), splat::Band::default());
+        let worker = || (Machine::new(level, kernel, &uniforms, &tables), splat::Band::default());
         match &mut bands[..] {
             [only] => run(&mut worker(), (0, only)),
             many => many.par_iter_mut().enumerate().for_each_init(worker, run),
         }
         planes
-    }
-}
-
-impl Gather for Reader<'_> {
-    fn gather(&self, node: Node, [first, second]: [&[f32]; 2], into: &mut [f32]) {
-        let (State { compiled, planes }, grid) = (self.state, self.state.layout(Domain::Grid));
-        let table = match node {
-            Node::Entry { start, len, .. } => &self.values[start as usize..][..len as usize],
-            Node::Particle(channel, _) => {
-                &planes[Domain::Particles as usize][channel][..compiled.model.world.count.max(1)]
-            }
-            Node::Cell(channel, ..) => {
-                let plane: &[f32] = &planes[Domain::Grid as usize][channel];
-                let read = |(&x, &y)| {
-                    compiled.model.world.cell(x, y).map_or(0.0, |[x, y]| plane[grid.index(x, y)])
-                };
-                return into
-                    .iter_mut()
-                    .zip(first.iter().zip(second).map(read))
-                    .for_each(|(slot, value)| *slot = value);
-            }
-            _ => unreachable!("{node:?} is not a gather"),
-        };
-        // In two loops, so that the first is vectorised.
-        dispatch!(compiled.level, _ => {
-            for (slot, &index) in into.iter_mut().zip(first) {
-                // As `scalar::index`, for every index that a float holds exactly.
-                let index = index.max(0.0).min((table.len() - 1) as f32).floor();
-                *slot = f32::from_bits(scalar::whole(index));
-            }
-        });
-        into.iter_mut().for_each(|slot| *slot = table[slot.to_bits() as usize]);
     }
 }

@@ -6,6 +6,7 @@
 use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 use rayon::prelude::*;
 
+use super::super::scalar;
 use super::plane::{BAND_ROWS, Floats, Layout, Plane};
 
 /// Up to this radius a particle is a point, whose light is shared among four pixels.
@@ -67,8 +68,7 @@ fn sort(planes: [&[f32]; 7], canvas: &Layout) -> (Vec<Dot>, Vec<u32>) {
         (canvas.height.div_ceil(BAND_ROWS), [canvas.width as f32, canvas.height as f32]);
     let [xs, ys, radii, reds, greens, blues, alphas] =
         planes.map(|plane| &plane[..planes[0].len()]);
-    // Rounds to the nearest band. That vectorises, where a cast does not.
-    let band = |at: f32| (at.max(0.0).min(bands as f32 - 1.0) + 8_388_608.0).to_bits() & 0x7f_ffff;
+    let band = |at: f32| scalar::place(at, bands);
     let mut touched = vec![[0u32; 2]; xs.len()];
     for (((touched, &x), &y), &radius) in touched.iter_mut().zip(xs).zip(ys).zip(radii) {
         let reach = if radius <= POINT { 0.5 } else { radius + 0.5 };
@@ -78,8 +78,8 @@ fn sort(planes: [&[f32]; 7], canvas: &Layout) -> (Vec<Dot>, Vec<u32>) {
             & (y > -reach)
             & (y < height + reach);
         // A band too many does no harm, so these lean outwards.
-        let first = band((y - reach) / BAND_ROWS as f32 - 0.505);
-        let end = band((y + reach) / BAND_ROWS as f32 - 0.495) + 1;
+        let first = band((y - reach) / BAND_ROWS as f32 - 0.005);
+        let end = band((y + reach) / BAND_ROWS as f32 + 0.005) + 1;
         *touched = [first, if seen { end } else { first }];
     }
     // Each band's count is kept as a change from the one before, and then summed twice.

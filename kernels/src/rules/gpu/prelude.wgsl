@@ -40,6 +40,11 @@ fn o_index(at: f32, count: u32) -> u32 {
     return min(u32(max(at, 0.0)), count - 1u);
 }
 
+// The number of the nearest cell to a column and row.
+fn o_cell_at(column: f32, row: f32) -> u32 {
+    return o_index(row, u32(o_SIZE.y)) * u32(o_SIZE.x) + o_index(column, u32(o_SIZE.x));
+}
+
 // The rest after division, never negative. `%` of a negative number differs between drivers.
 fn o_turned(at: i32, count: i32) -> i32 {
     return select(i32(u32(at) % u32(count)), count - 1 - i32(u32(-1 - at) % u32(count)), at < 0);
@@ -69,9 +74,8 @@ fn o_add_ink(at: u32, units: i32) {
     if high != 0u { atomicAdd(&o_ink[2u * at + 1u], high); }
 }
 
-fn o_deposit(plane: u32, point: vec2f, units: f32) {
-    let cell = o_cell(vec2i(floor(point)));
-    if cell >= 0 && units != 0.0 { o_add_ink(plane * o_CELLS + u32(cell), i32(units)); }
+fn o_deposit(plane: u32, cell: u32, units: f32) {
+    if units != 0.0 { o_add_ink(plane * o_CELLS + cell, i32(units)); }
 }
 
 // Reading leaves the ink clear for the next time.

@@ -134,7 +134,7 @@ pub fn pass(model: &Model, pass: &Pass, is_drawing: bool) -> String {
     for deposit in &pass.deposits {
         let _ = writeln!(
             out,
-            "o_deposit({}u, vec2f(n{}, n{}), n{});",
+            "o_deposit({}u, o_cell_at(n{}, n{}), n{});",
             deposit.channel, deposit.x, deposit.y, deposit.units
         );
     }
@@ -179,7 +179,7 @@ pub fn statements(
         Node::Fused(a, b, c) => format!("fma(n{a}, n{b}, n{c})"),
         Node::Select(condition, yes, no) => format!("select(n{yes}, n{no}, n{condition} == 0.0)"),
         Node::Cell(channel, x, y) => {
-            format!("o_read({channel}u, o_cell(vec2i(floor(vec2f(n{x}, n{y})))))")
+            format!("o_cells[{channel}u * o_CELLS + o_cell_at(n{x}, n{y})]")
         }
         Node::Particle(channel, index) => {
             format!("o_particles[{channel}u * o_COUNT + o_index(n{index}, o_COUNT)]")
@@ -214,6 +214,7 @@ fn read(model: &Model, leaf: Leaf) -> String {
         Leaf::OtherId => "f32(walk.id)".into(),
         Leaf::Offset(axis) if axis < model.axes().len() => format!("walk.offset[{axis}]"),
         Leaf::Offset(_) => "0.0".into(),
+        Leaf::Running(_) => unreachable!("a reduction is a loop"),
     }
 }
 

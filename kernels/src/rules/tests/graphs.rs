@@ -167,7 +167,8 @@ impl Arithmetic for Plain<'_> {
             Step::Fused(a, b, c) => operand(a).mul_add(operand(b), operand(c)),
             Step::Select(a, b, c) => operand(if operand(a) == 0.0 { c } else { b }),
             Step::Cell(channel, x, y) => {
-                read(channel, operand(x).floor() as i32, operand(y).floor() as i32)
+                let whole = |at| (operand(at).floor() as i32).clamp(-1 << 24, 1 << 24);
+                read(channel, whole(x), whole(y))
             }
             Step::Entry(index) => TABLE[(operand(index) as usize).min(3)],
             _ => unreachable!(),

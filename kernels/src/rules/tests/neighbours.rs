@@ -103,7 +103,7 @@ proptest! {
 
     #[test]
     fn the_hash_equals_all_pairs_on_the_cpu(world in worlds(), radius in radii(), depth: bool, seed: u64) {
-        agrees(world, radius, depth, seed, &Engine::cpu());
+        on_every_engine(|level| agrees(world, radius, depth, seed, &Engine::Cpu(level)));
     }
 }
 

@@ -310,7 +310,10 @@ impl Indexed {
         if let Some(known) = index.known().filter(|known| !(0.0..len).contains(known)) {
             return Err(Failure::new(format!("index {known} is outside an array of {len}")));
         }
-        let index = if stride > 1.0 { index.floor().clamp(0.0, len - 1.0) * stride } else { index };
+        if self.shape.len() == 1 {
+            return Ok(value(&[self.table.entry_of_row(self.start, self.shape[0], index)]));
+        }
+        let index = index.floor().clamp(0.0, len - 1.0) * stride;
         Ok(Self { start: self.start + index, shape: self.shape[1..].into(), ..*self }.value())
     }
 

@@ -1,13 +1,12 @@
-//! From a graph to the instructions of the [`machine`](super::machine).
+//! From a graph to the interpreter's instructions.
 //!
-//! The machine has one accumulator, so each instruction takes one operand from it and any others
-//! from memory. A value is stored only if it is used again or has to wait.
+//! It has one accumulator, so each instruction takes one operand from it and any others from
+//! memory. A value is stored only if it is used again or has to wait.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary, Varies, slot};
-use super::super::scalar;
-use super::super::system::Clock;
+use super::super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary};
+use super::super::kernel::{Home, Plan, place};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Op {
@@ -50,7 +49,7 @@ pub enum Op {
     Select,
     /// Of an element's index, with two keys.
     Draw,
-    /// One of the kernel's gathers, at the places that the operands hold.
+    /// One of the plan's lookups, at the places that the operands hold.
     Gather(u16),
     /// `a * b` and `a + b`, whatever the accumulator held.
     Product,
@@ -77,123 +76,49 @@ pub enum Operand {
     Output(usize),
 }
 
-/// Scratch rows with fixed uses.
-pub mod row {
-    pub const COLUMN: usize = 0;
-    pub const ROW: usize = 1;
-    pub const ID: usize = 2;
-    /// The id, as the bits of an integer.
-    pub const INDEX: usize = 3;
-    pub const GATHERED: usize = 4;
-    pub const FREE: usize = 5;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Uniform {
-    Node(Id),
-    Key,
-    Stream(u32),
-}
-
-#[derive(Default)]
-pub struct Kernel {
-    pub code: Vec<(Op, [Operand; 2])>,
-    /// The nodes whose values the caller supplies.
-    pub inputs: Vec<Id>,
-    pub outputs: usize,
-    pub gathers: Vec<Node>,
-    pub rows: usize,
-    /// Whether it needs to know where its elements are.
-    pub placed: bool,
-    /// Rows that hold one value for a whole pass, and the nodes to work out for them.
-    uniforms: Vec<(usize, Uniform)>,
-    uniform_nodes: Vec<Id>,
-}
-
-impl Kernel {
-    /// Output `n` is root `n`. The caller supplies every node that is `given`.
-    pub fn new(graph: &Graph, roots: &[Id], given: impl Fn(Id) -> bool) -> Self {
-        let is_uniform = |id: Id| graph.varies[id as usize] == Varies::Step;
-        let needed = graph.needed(roots.iter().copied(), |id| is_uniform(id) || given(id));
-        let kernel = Self { outputs: roots.len(), rows: row::FREE, ..Self::default() };
-        let mut compiler = Compiler {
-            graph,
-            kernel,
-            homes: HashMap::new(),
-            uses: HashMap::new(),
-            temporaries: Vec::new(),
-            free: Vec::new(),
-            held: None,
-        };
-        for &id in &needed {
-            let home = match graph.node(id) {
-                _ if is_uniform(id) => compiler.uniform(Uniform::Node(id)),
-                _ if given(id) => {
-                    compiler.kernel.inputs.push(id);
-                    Operand::Input(compiler.kernel.inputs.len() - 1)
-                }
-                Node::Leaf(Leaf::Column) => compiler.place(row::COLUMN),
-                Node::Leaf(Leaf::Row) => compiler.place(row::ROW),
-                Node::Leaf(Leaf::Id) => compiler.place(row::ID),
-                node => {
-                    node.operands()
-                        .for_each(|operand| *compiler.uses.entry(operand).or_default() += 1);
-                    continue;
-                }
-            };
-            compiler.homes.insert(id, home);
+impl From<Home> for Operand {
+    fn from(home: Home) -> Self {
+        match home {
+            Home::Uniform(row) => Self::Row(row),
+            Home::Input(index) => Self::Input(index),
         }
-        roots.iter().for_each(|&root| *compiler.uses.entry(root).or_default() += 1);
-        for (index, &root) in roots.iter().enumerate() {
+    }
+}
+
+pub struct Program {
+    pub(super) code: Vec<(Op, [Operand; 2])>,
+    /// Batches of scratch space.
+    pub rows: usize,
+}
+
+impl Program {
+    pub fn new(graph: &Graph, plan: &Plan) -> Self {
+        let (mut uses, uniforms) = (HashMap::new(), plan.uniforms.len());
+        let reads = plan.work.iter().flat_map(|&id| graph.node(id).operands());
+        reads.chain(plan.roots.iter().copied()).for_each(|id| *uses.entry(id).or_default() += 1);
+        let homes = plan.homes.iter().map(|(&id, &home)| (id, home.into())).collect();
+        let (code, free) = Default::default();
+        let mut compiler =
+            Compiler { graph, plan, code, rows: uniforms, homes, uses, free, held: None };
+        let store = if plan.fields.is_some() { Op::Store } else { Op::Output };
+        for (index, &root) in plan.roots.iter().enumerate() {
             compiler.load(root);
-            compiler.kernel.code.push((Op::Output, [Operand::Output(index); 2]));
+            compiler.code.push((store, [Operand::Output(index); 2]));
             compiler.release(root);
         }
-        let uniform_nodes =
-            graph.needed(needed.into_iter().filter(|&id| is_uniform(id)), |_| false);
-        let rows: HashSet<_> = compiler.kernel.uniforms.iter().map(|&(row, _)| row).collect();
-        let code = super::peephole::improve(
-            &compiler.kernel.code,
-            |operand| matches!(operand, Operand::Row(row) if rows.contains(&row)),
-        );
-        Self { code, uniform_nodes, ..compiler.kernel }
-    }
-
-    /// Each uniform row, and what it holds in this pass.
-    pub fn uniforms(&self, graph: &Graph, values: &[f32], clock: Clock) -> Vec<(usize, f32)> {
-        let mut known: Vec<f32> = Vec::with_capacity(self.uniform_nodes.len());
-        let find =
-            |known: &[f32], id: Id| known[self.uniform_nodes.partition_point(|&other| other < id)];
-        for &id in &self.uniform_nodes {
-            known.push(match graph.node(id) {
-                Node::Value(slot::STEP) => clock.step,
-                Node::Value(slot::TIME) => clock.time,
-                Node::Value(index) => values[index as usize],
-                Node::Entry { start, len, index } => {
-                    values[start as usize + scalar::index(find(&known, index), len as usize)]
-                }
-                node => scalar::apply(node, |operand| find(&known, operand))
-                    .expect("only arithmetic is left"),
-            });
-        }
-        let value = |uniform| match uniform {
-            Uniform::Node(id) => find(&known, id),
-            Uniform::Key => f32::from_bits(clock.keys[0]),
-            Uniform::Stream(stream) => {
-                f32::from_bits(clock.keys[1].wrapping_add(stream.wrapping_mul(scalar::GOLDEN)))
-            }
-        };
-        self.uniforms.iter().map(|&(row, uniform)| (row, value(uniform))).collect()
+        let is_uniform = |operand| matches!(operand, Operand::Row(row) if row < uniforms);
+        Self { code: super::peephole::improve(&compiler.code, is_uniform), rows: compiler.rows }
     }
 }
 
 struct Compiler<'a> {
     graph: &'a Graph,
-    kernel: Kernel,
+    plan: &'a Plan,
+    code: Vec<(Op, [Operand; 2])>,
+    rows: usize,
     homes: HashMap<Id, Operand>,
     /// How many more times each value will be read.
     uses: HashMap<Id, usize>,
-    temporaries: Vec<usize>,
     free: Vec<usize>,
     /// What the accumulator holds.
     held: Option<Id>,
@@ -204,7 +129,7 @@ impl Compiler<'_> {
     fn load(&mut self, id: Id) {
         if self.held != Some(id) {
             match self.homes.get(&id) {
-                Some(&home) => self.kernel.code.push((Op::Load, [home; 2])),
+                Some(&home) => self.code.push((Op::Load, [home; 2])),
                 None => {
                     self.compute(id);
                     if self.uses[&id] > 1 {
@@ -238,19 +163,16 @@ impl Compiler<'_> {
             Node::Fused(a, b, c) => self.apply(Op::Fused, a, &[b, c]),
             Node::Select(condition, yes, no) => self.apply(Op::Select, condition, &[yes, no]),
             Node::Leaf(Leaf::Random(stream)) => {
-                let (index, keys) = (
-                    self.place(row::INDEX),
-                    [Uniform::Key, Uniform::Stream(stream)].map(|key| self.uniform(key)),
-                );
-                self.kernel.code.extend([(Op::Load, [index; 2]), (Op::Draw, keys)]);
+                let (index, keys) =
+                    (Operand::Input(place::INDEX), self.plan.keys(stream).map(Operand::from));
+                self.code.extend([(Op::Load, [index; 2]), (Op::Draw, keys)]);
             }
             Node::Cell(..) | Node::Particle(..) | Node::Entry { .. } => {
                 let homes: Vec<_> = node.operands().map(|operand| self.home(operand)).collect();
-                self.kernel.code.push((
-                    Op::Gather(self.kernel.gathers.len() as u16),
+                self.code.push((
+                    Op::Gather(self.plan.lookup(id) as u16),
                     [homes[0], homes[homes.len() - 1]],
                 ));
-                self.kernel.gathers.push(node);
                 node.operands().for_each(|operand| self.release(operand));
             }
             _ => unreachable!("{node:?} is given or uniform"),
@@ -293,7 +215,7 @@ impl Compiler<'_> {
             *operand = self.home(id);
         }
         self.load(first);
-        self.kernel.code.push((op, operands));
+        self.code.push((op, operands));
         [first].iter().chain(rest).for_each(|&id| self.release(id));
     }
 
@@ -302,11 +224,9 @@ impl Compiler<'_> {
     }
 
     fn store(&mut self, id: Id) -> Operand {
-        let row = self.free.pop().unwrap_or_else(|| {
-            self.temporaries.push(self.kernel.rows);
-            self.new_row()
-        });
-        self.kernel.code.push((Op::Store, [Operand::Row(row); 2]));
+        let row = self.free.pop().unwrap_or(self.rows);
+        self.rows = self.rows.max(row + 1);
+        self.code.push((Op::Store, [Operand::Row(row); 2]));
         self.homes.insert(id, Operand::Row(row));
         Operand::Row(row)
     }
@@ -314,26 +234,10 @@ impl Compiler<'_> {
     fn release(&mut self, id: Id) {
         let uses = self.uses.entry(id).and_modify(|uses| *uses -= 1).or_default();
         if let (0, Some(&Operand::Row(row))) = (*uses, self.homes.get(&id))
-            && self.temporaries.contains(&row)
+            && row >= self.plan.uniforms.len()
         {
             self.free.push(row);
         }
-    }
-
-    fn uniform(&mut self, uniform: Uniform) -> Operand {
-        let row = self.new_row();
-        self.kernel.uniforms.push((row, uniform));
-        Operand::Row(row)
-    }
-
-    fn place(&mut self, row: usize) -> Operand {
-        self.kernel.placed = true;
-        Operand::Row(row)
-    }
-
-    fn new_row(&mut self) -> usize {
-        self.kernel.rows += 1;
-        self.kernel.rows - 1
     }
 }
 

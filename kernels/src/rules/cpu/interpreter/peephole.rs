@@ -1,4 +1,4 @@
-//! Cheaper forms of instructions, which give the same bits. The machine is bound by its loads, and a
+//! Cheaper forms of instructions, which give the same bits. The interpreter is bound by its loads, and a
 //! uniform operand needs only one for a whole batch.
 
 use super::compile::{Op, Operand};

@@ -1,0 +1,310 @@
+//! From a graph to one turn of a loop, as vector operations that each have one instruction.
+
+use std::collections::HashMap;
+
+use iced_x86::Code::{self, *};
+
+use super::super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary};
+use super::super::super::scalar::{GOLDEN, MIX, POW2_BIAS, UNIT};
+use super::super::kernel::{Home, Plan, place};
+
+/// A step's place in its turn.
+pub type Value = usize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// It stays in memory until an instruction needs it in a register.
+    At(Address),
+    /// The float so many bytes into this turn's records, in every lane.
+    Field(usize),
+    /// With an immediate, if the instruction takes one.
+    Unary(Code, Value, Option<u8>),
+    Shift(Code, Value, u8),
+    Binary(Code, Value, Value, Option<u8>),
+    Fused(Value, Value, Value),
+    /// The second where the mask is set, and else the third.
+    Blend(Value, Value, Value),
+    /// From the table that a pointer gives.
+    Gather(usize, Value),
+    Store(Address, Value),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Address {
+    /// These bits in every lane.
+    Constant(u32),
+    Scratch(usize),
+    /// One of the pointers, and which vector of this turn.
+    Stream(usize, usize),
+    Kept(usize),
+}
+
+impl Step {
+    pub fn operands(self) -> impl Iterator<Item = Value> {
+        let (values, count) = match self {
+            Self::At(_) | Self::Field(_) => ([0; 3], 0),
+            Self::Unary(_, a, _) | Self::Shift(_, a, _) => ([a; 3], 1),
+            Self::Gather(_, a) | Self::Store(_, a) => ([a; 3], 1),
+            Self::Binary(_, a, b, _) => ([a, b, b], 2),
+            Self::Fused(a, b, c) | Self::Blend(a, b, c) => ([a, b, c], 3),
+        };
+        values.into_iter().take(count)
+    }
+}
+
+const ADD: Code = VEX_Vaddps_ymm_ymm_ymmm256;
+const SUB: Code = VEX_Vsubps_ymm_ymm_ymmm256;
+const MUL: Code = VEX_Vmulps_ymm_ymm_ymmm256;
+const MAX: Code = VEX_Vmaxps_ymm_ymm_ymmm256;
+const AND: Code = VEX_Vandps_ymm_ymm_ymmm256;
+const AND_NOT: Code = VEX_Vandnps_ymm_ymm_ymmm256;
+const OR: Code = VEX_Vorps_ymm_ymm_ymmm256;
+const XOR: Code = VEX_Vxorps_ymm_ymm_ymmm256;
+const WHOLE_ADD: Code = VEX_Vpaddd_ymm_ymm_ymmm256;
+const WHOLE_MUL: Code = VEX_Vpmulld_ymm_ymm_ymmm256;
+
+/// Instructions whose operands may change places.
+pub const COMMUTING: [Code; 7] = [ADD, MUL, AND, OR, XOR, WHOLE_ADD, WHOLE_MUL];
+
+/// Predicates of `vcmpps`. Only the last holds for NaN.
+const EQUAL: u8 = 0;
+const LESS: u8 = 1;
+const AT_MOST: u8 = 2;
+const UNEQUAL: u8 = 4;
+/// For `vroundps`: down, and with no exception.
+const FLOOR: u8 = 9;
+
+/// A turn takes `copies` vectors or records. Their steps are interleaved, so that one's long waits
+/// are filled by another's work. Some steps may be unused.
+pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
+    let (steps, known, lowered, masks) = Default::default();
+    let mut turn = Turn { graph, plan, steps, known, lowered, masks };
+    let mut outputs: HashMap<Id, Vec<usize>> = HashMap::new();
+    plan.roots.iter().enumerate().for_each(|(at, &root)| outputs.entry(root).or_default().push(at));
+    let given = plan.roots.iter().filter(|root| plan.homes.contains_key(root));
+    for &id in plan.work.iter().chain(given) {
+        for copy in 0..copies {
+            let value = turn.value(id, copy);
+            for &output in outputs.get(&id).into_iter().flatten().filter(|_| plan.fields.is_none())
+            {
+                let pointer = place::COUNT + plan.inputs.len() + output;
+                let flushed = turn.flushed(value);
+                turn.add(Step::Store(Address::Stream(pointer, copy), flushed));
+            }
+        }
+    }
+    // A fold's results replace inputs, so they wait until nothing more will read those.
+    if let Some(fields) = plan.fields {
+        for (input, &root) in (plan.inputs.len() - fields - plan.roots.len()..).zip(&plan.roots) {
+            let value = turn.value(root, copies - 1);
+            turn.add(Step::Store(Address::Kept(input), value));
+        }
+    }
+    turn.steps
+}
+
+struct Turn<'a> {
+    graph: &'a Graph,
+    plan: &'a Plan,
+    steps: Vec<Step>,
+    known: HashMap<Step, Value>,
+    lowered: HashMap<(Id, usize), Value>,
+    /// For a value that is always 0 or 1, the same as all bits clear or set.
+    masks: HashMap<Value, Value>,
+}
+
+impl Turn<'_> {
+    fn value(&mut self, id: Id, copy: usize) -> Value {
+        if let Some(&value) = self.lowered.get(&(id, copy)) {
+            return value;
+        }
+        let value = match (self.graph.node(id), self.plan.homes.get(&id)) {
+            (Node::Constant(bits), _) => self.bits(bits),
+            (_, Some(&home)) => self.home(home, copy),
+            (node, None) => {
+                let operands: Vec<_> = node.operands().map(|id| self.value(id, copy)).collect();
+                self.compute(id, &operands, copy)
+            }
+        };
+        self.lowered.insert((id, copy), value);
+        value
+    }
+
+    fn home(&mut self, home: Home, copy: usize) -> Value {
+        let Plan { inputs, roots, fields, .. } = self.plan;
+        let step = match (home, *fields) {
+            (Home::Uniform(row), _) => Step::At(Address::Scratch(row)),
+            (Home::Input(input), None) => Step::At(Address::Stream(input, copy)),
+            (Home::Input(input), Some(fields)) => {
+                let input = input - place::COUNT;
+                match (input + roots.len()).checked_sub(inputs.len()) {
+                    Some(output) if copy > 0 => return self.value(roots[output], copy - 1),
+                    _ if input < fields => Step::Field(4 * (copy * fields + input)),
+                    _ => Step::At(Address::Kept(input - fields)),
+                }
+            }
+        };
+        self.add(step)
+    }
+
+    fn compute(&mut self, id: Id, operands: &[Value], copy: usize) -> Value {
+        match (self.graph.node(id), operands) {
+            (Node::Unary(op, _), &[a]) => self.unary(op, a),
+            (Node::Binary(op, ..), &[a, b]) => self.binary(op, a, b),
+            (Node::Fused(..), &[a, b, c]) => self.add(Step::Fused(a, b, c)),
+            (Node::Select(..), &[condition, yes, no]) => self.select(condition, yes, no),
+            (Node::Leaf(Leaf::Random(stream)), _) => {
+                let index = self.home(Home::Input(place::INDEX), copy);
+                let [key, salt] = self.plan.keys(stream).map(|key| self.home(key, copy));
+                self.draw(index, key, salt)
+            }
+            _ => self.gather(id, operands),
+        }
+    }
+
+    fn unary(&mut self, op: Unary, a: Value) -> Value {
+        match op {
+            Unary::Abs => self.with(AND, a, !(1 << 31)),
+            Unary::Floor => self.add(Step::Unary(VEX_Vroundps_ymm_ymmm256_imm8, a, Some(FLOOR))),
+            Unary::Sqrt => self.add(Step::Unary(VEX_Vsqrtps_ymm_ymmm256, a, None)),
+            Unary::Pow2 => {
+                let biased = self.with(ADD, a, POW2_BIAS.to_bits());
+                self.add(Step::Shift(VEX_Vpslld_ymm_ymm_imm8, biased, 23))
+            }
+            Unary::Exponent => {
+                let size = self.unary(Unary::Abs, a);
+                let biased = self.high_bits(size, 23);
+                self.with(SUB, biased, 127f32.to_bits())
+            }
+        }
+    }
+
+    fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
+        let (zero, one) = (self.bits(0), self.bits(1f32.to_bits()));
+        let mask = match (op, self.masks.get(&a).copied(), self.masks.get(&b).copied()) {
+            (Binary::Mul | Binary::Min, Some(a), Some(b)) => self.both(AND, a, b),
+            (Binary::Max, Some(a), Some(b)) => self.both(OR, a, b),
+            (Binary::Eq, Some(a), _) if b == zero => self.with(XOR, a, !0),
+            (Binary::Sub, _, Some(b)) if a == one => self.with(XOR, b, !0),
+            (Binary::Lt, ..) => self.compare(LESS, a, b),
+            (Binary::Le, ..) => self.compare(AT_MOST, a, b),
+            (Binary::Eq, ..) => self.compare(EQUAL, a, b),
+            (Binary::Add, ..) => return self.both(ADD, a, b),
+            (Binary::Sub, ..) => return self.both(SUB, a, b),
+            (Binary::Mul, ..) => return self.both(MUL, a, b),
+            (Binary::Div, ..) => return self.both(VEX_Vdivps_ymm_ymm_ymmm256, a, b),
+            // These give the second operand in a tie or for NaN, as the graph's do.
+            (Binary::Min, ..) => return self.both(VEX_Vminps_ymm_ymm_ymmm256, a, b),
+            (Binary::Max, ..) => return self.both(MAX, a, b),
+            (Binary::Hash, ..) => {
+                let ([a, b], key) = ([a, b].map(|x| self.both(ADD, x, zero)), self.bits(GOLDEN));
+                return self.draw(a, key, b);
+            }
+        };
+        self.truth(mask)
+    }
+
+    /// 1 where a mask is set.
+    fn truth(&mut self, mask: Value) -> Value {
+        let value = self.with(AND, mask, 1f32.to_bits());
+        self.masks.insert(value, mask);
+        value
+    }
+
+    fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
+        let (zero, one) = (self.bits(0), self.bits(1f32.to_bits()));
+        let known = self.masks.get(&condition).copied();
+        let mask = known.unwrap_or_else(|| self.compare(UNEQUAL, condition, zero));
+        let other = self.masks.get(if no == zero { &yes } else { &no }).copied();
+        match other {
+            _ if (yes, no) == (one, zero) => self.truth(mask),
+            Some(other) if yes == zero || no == zero => {
+                let both = self.both(if no == zero { AND } else { AND_NOT }, mask, other);
+                self.truth(both)
+            }
+            _ if no == zero => self.both(AND, mask, yes),
+            _ if yes == zero => self.both(AND_NOT, mask, no),
+            _ => self.add(Step::Blend(mask, yes, no)),
+        }
+    }
+
+    fn gather(&mut self, id: Id, places: &[Value]) -> Value {
+        let (Plan { inputs, roots, fields, lookups, .. }, number) =
+            (self.plan, self.plan.lookup(id));
+        let mut indices = places.iter().zip(lookups[number].extents).map(|(&at, extent)| {
+            // NaN becomes 0, and what is too large for an integer becomes 2³¹.
+            let at = self.with(MAX, at, 0);
+            let whole = self.add(Step::Unary(VEX_Vcvttps2dq_ymm_ymmm256, at, None));
+            self.with(VEX_Vpminud_ymm_ymm_ymmm256, whole, extent as u32 - 1)
+        });
+        let (mut index, row) = (indices.next().expect("a lookup has a place"), indices.next());
+        if let Some(row) = row {
+            let start = self.with(WHOLE_MUL, row, lookups[number].stride as u32);
+            index = self.both(WHOLE_ADD, index, start);
+        }
+        let streams = if fields.is_some() { 0 } else { place::COUNT + inputs.len() + roots.len() };
+        self.add(Step::Gather(streams + number, index))
+    }
+
+    /// As [`scalar::draw`](super::super::super::scalar::draw).
+    fn draw(&mut self, a: Value, key: Value, b: Value) -> Value {
+        let keyed = self.both(WHOLE_ADD, a, key);
+        let first = self.mix(keyed);
+        let salted = self.both(XOR, first, b);
+        let second = self.mix(salted);
+        let top = self.high_bits(second, 8);
+        self.with(MUL, top, UNIT.to_bits())
+    }
+
+    fn mix(&mut self, x: Value) -> Value {
+        let stir = |turn: &mut Self, x, by| {
+            let shifted = turn.add(Step::Shift(VEX_Vpsrld_ymm_ymm_imm8, x, by));
+            turn.both(XOR, x, shifted)
+        };
+        let x = [(16, MIX[0]), (15, MIX[1])].into_iter().fold(x, |x, (by, factor)| {
+            let stirred = stir(self, x, by);
+            self.with(WHOLE_MUL, stirred, factor)
+        });
+        stir(self, x, 16)
+    }
+
+    /// The number that the bits from `first` up make, as a float.
+    fn high_bits(&mut self, x: Value, first: u8) -> Value {
+        let shifted = self.add(Step::Shift(VEX_Vpsrld_ymm_ymm_imm8, x, first));
+        self.add(Step::Unary(VEX_Vcvtdq2ps_ymm_ymmm256, shifted, None))
+    }
+
+    /// As [`scalar::stored`](super::super::super::scalar::stored).
+    fn flushed(&mut self, x: Value) -> Value {
+        if self.masks.contains_key(&x) {
+            return x;
+        }
+        let (size, least) = (self.unary(Unary::Abs, x), self.bits(f32::MIN_POSITIVE.to_bits()));
+        let small = self.compare(LESS, size, least);
+        self.both(AND_NOT, small, x)
+    }
+
+    fn compare(&mut self, predicate: u8, a: Value, b: Value) -> Value {
+        self.add(Step::Binary(VEX_Vcmpps_ymm_ymm_ymmm256_imm8, a, b, Some(predicate)))
+    }
+
+    fn with(&mut self, code: Code, a: Value, bits: u32) -> Value {
+        let b = self.bits(bits);
+        self.both(code, a, b)
+    }
+
+    fn both(&mut self, code: Code, a: Value, b: Value) -> Value {
+        self.add(Step::Binary(code, a, b, None))
+    }
+
+    fn bits(&mut self, bits: u32) -> Value {
+        self.add(Step::At(Address::Constant(bits)))
+    }
+
+    fn add(&mut self, step: Step) -> Value {
+        *self.known.entry(step).or_insert_with(|| {
+            self.steps.push(step);
+            self.steps.len() - 1
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! A kernel as AVX2 machine code. It gives the interpreter's bits, but values stay in registers.
+//!
+//! [`lower`] turns the graph into a straight run of vector operations, and [`emit`] gives them
+//! registers and encodes them. Nothing that an author writes reaches the code but as a number, and
+//! every index is held to its table.
+
+#![allow(unsafe_code, reason = "it calls the code that it has made")]
+
+mod emit;
+mod lower;
+
+use fearless_simd::Level;
+use memmap2::{Mmap, MmapMut};
+
+use super::super::graph::Graph;
+use super::kernel::Plan;
+use super::machine::Lanes;
+
+pub struct Program {
+    code: Mmap,
+    entry: usize,
+    /// Vectors of scratch space.
+    pub rows: usize,
+}
+
+impl Program {
+    /// There is none without AVX2, or where the system lets no program make code.
+    pub fn new(level: Level, graph: &Graph, plan: &Plan) -> Option<Self> {
+        // A gather's indices are signed 32-bit numbers.
+        let reaches = plan.lookups.iter().all(|lookup| i32::try_from(lookup.len()).is_ok());
+        if !(has_avx2(level) && reaches) {
+            return None;
+        }
+        let emit::Encoded { bytes, entry, rows } = emit::encode(graph, plan);
+        let mut code = MmapMut::map_anon(bytes.len()).ok()?;
+        code.copy_from_slice(&bytes);
+        Some(Self { code: code.make_exec().ok()?, entry, rows })
+    }
+
+    /// # Safety
+    ///
+    /// `pointers` must be the plan's inputs, outputs and tables, in that order. Inputs and outputs
+    /// must hold `len` floats, a whole number of vectors, and `scratch` the program's rows.
+    pub unsafe fn sweep(&self, pointers: &[*mut f32], scratch: &mut [f32], len: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { self.call(pointers.as_ptr().cast(), scratch, &mut [], [0, 4 * len]) }
+    }
+
+    /// # Safety
+    ///
+    /// `tables` and `kept` must be the plan's, `records` whole ones, and `scratch` as above.
+    #[inline(always)]
+    pub unsafe fn fold(
+        &self,
+        tables: &[*const f32],
+        scratch: &mut [f32],
+        kept: &mut [Lanes],
+        records: &[f32],
+    ) {
+        let range = records.as_ptr_range();
+        let ends = [range.start, range.end].map(<*const f32>::expose_provenance);
+        // SAFETY: the caller's promise.
+        unsafe { self.call(tables.as_ptr(), scratch, kept, ends) }
+    }
+
+    #[inline(always)]
+    unsafe fn call(
+        &self,
+        pointers: *const *const f32,
+        scratch: &mut [f32],
+        kept: &mut [Lanes],
+        [start, end]: [usize; 2],
+    ) {
+        #[cfg(target_arch = "x86_64")]
+        type Entry =
+            unsafe extern "sysv64" fn(*const *const f32, *mut f32, *mut Lanes, usize, usize);
+        #[cfg(not(target_arch = "x86_64"))]
+        type Entry = unsafe extern "C" fn(*const *const f32, *mut f32, *mut Lanes, usize, usize);
+        // SAFETY: `emit` wrote a function of that type there, for a CPU that `new` has checked.
+        unsafe {
+            let entry = std::mem::transmute::<*const u8, Entry>(self.code[self.entry..].as_ptr());
+            entry(pointers, scratch.as_mut_ptr(), kept.as_mut_ptr(), start, end);
+        }
+    }
+}
+
+fn has_avx2(level: Level) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return level.as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    return matches!((level, false), (_, true));
+}
