@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 /// The most that a document, an imported file or a transcript may hold.
 pub const MAX_TEXT_BYTES: usize = 8 << 20;
+/// The most that a file of patterns or other data may hold.
+pub const MAX_DATA_BYTES: usize = 64 << 20;
 
 /// A folder that reads are confined to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,18 +83,28 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
+    read_bytes(path, MAX_TEXT_BYTES).and_then(text)
+}
+
+pub fn read_bytes(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_TEXT_BYTES {
-        return Err(io::Error::other(format!(
-            "it is past the limit of {} MiB",
-            MAX_TEXT_BYTES >> 20
-        )));
+    File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
+    within(&bytes, most).map(|()| bytes)
+}
+
+fn within(bytes: &[u8], most: usize) -> io::Result<()> {
+    if bytes.len() > most {
+        return Err(io::Error::other(format!("it is past the limit of {} MiB", most >> 20)));
     }
+    Ok(())
+}
+
+pub fn text(bytes: Vec<u8>) -> io::Result<String> {
+    within(&bytes, MAX_TEXT_BYTES)?;
     String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
@@ -139,9 +151,9 @@ fn stage(
     Ok(file)
 }
 
-/// Tells one version of a text from another.
-pub fn digest(text: &str) -> String {
-    crate::events::digest(blake3::hash(text.as_bytes()))
+/// Tells one version of a file from another.
+pub fn digest(contents: impl AsRef<[u8]>) -> String {
+    crate::events::digest(blake3::hash(contents.as_ref()))
 }
 
 /// The way from a folder to a file, with forward slashes.

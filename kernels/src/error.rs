@@ -1,5 +1,7 @@
 //! Why a model refused its input.
 
+use std::fmt::{Display, LowerExp};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A refusal. It names the parameter at fault, so that a caller can point at it.
@@ -19,10 +21,19 @@ impl Error {
     }
 
     /// Accepts `low..=high`, which NaN is never in.
-    pub fn unless_within(parameter: &'static str, value: f64, low: f64, high: f64) -> Result<()> {
-        if (low..=high).contains(&value) {
+    pub fn unless_within<T: PartialOrd + Display + LowerExp>(
+        parameter: &'static str,
+        value: T,
+        low: T,
+        high: T,
+    ) -> Result<()> {
+        if low <= value && value <= high {
             return Ok(());
         }
+        let short = |number: T| {
+            Some(number.to_string()).filter(|text| text.len() < 22).unwrap_or(format!("{number:e}"))
+        };
+        let [value, low, high] = [value, low, high].map(short);
         Err(Self::new(parameter, format!("must be from {low} to {high}, but is {value}")))
     }
 }

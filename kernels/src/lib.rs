@@ -4,20 +4,22 @@
 //! count. Work is spread over the current rayon pool.
 //!
 //! ```
-//! use orbium_kernels::automata::{Board, Edges, Life, LifeRule, pattern};
+//! use orbium_kernels::automata::{Edges, Life, LifeRule, pattern};
 //! use orbium_kernels::Size;
 //!
-//! let board = Board::centred(&pattern("glider")?, Size::square(40)?)?;
-//! let glider = Life::new(&board, LifeRule::CONWAY, Edges::Wrap);
-//! assert_eq!(glider.translation(&glider.step(4)), Some([1, 1]));
+//! let glider = Life::of_pattern(&pattern("glider")?, Size::square(40)?, &LifeRule::conway(), Edges::Open)?;
+//! assert_eq!(glider.translation(&glider.step(4))?, Some([1, 1]));
 //! # Ok::<(), orbium_kernels::Error>(())
 //! ```
 
 pub mod automata;
 pub mod draw;
 pub mod fields;
+pub mod geometry;
+pub mod growth;
 pub mod measure;
 pub mod memory;
+pub mod particles;
 pub mod random;
 pub mod rules;
 

@@ -40,7 +40,8 @@ impl SplitMix {
         }
     }
 
-    fn bits(&mut self) -> u64 {
+    #[inline]
+    pub(crate) fn bits(&mut self) -> u64 {
         self.drawn += 1;
         Self::bits_at(self.seed, self.drawn - 1)
     }

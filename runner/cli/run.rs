@@ -203,8 +203,9 @@ fn lines(output: &Output) -> Vec<String> {
 fn write_figures(folder: &Path, name: &str, output: &Output) -> Result<()> {
     std::fs::create_dir_all(folder)?;
     for (index, drawn) in output.figures().iter().enumerate() {
-        let (extension, bytes) = export::file(drawn)?;
-        files::replace(&folder.join(format!("{name}-{}.{extension}", index + 1)), &bytes)?;
+        for (ending, bytes) in export::files(drawn)? {
+            files::replace(&folder.join(format!("{name}-{}{ending}", index + 1)), &bytes)?;
+        }
     }
     Ok(())
 }

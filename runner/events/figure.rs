@@ -3,7 +3,7 @@
 use orbium_kernels::draw::{Picture, Pixels};
 use serde::{Deserialize, Serialize};
 
-use super::Value;
+use super::{Solid, Value};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -26,6 +26,10 @@ pub enum Figure {
     Live,
     Plot(Plot),
     Table(Table),
+    File {
+        name: String,
+        file: Saved,
+    },
 }
 
 impl Figure {
@@ -37,6 +41,7 @@ impl Figure {
             Self::Live => "live",
             Self::Plot(_) => "plot",
             Self::Table(_) => "table",
+            Self::File { .. } => "file",
         }
     }
 }
@@ -56,10 +61,23 @@ pub struct Panel {
     pub is_png: bool,
     /// Of the size and the colours, so it does not depend on how they are encoded.
     pub digest: String,
+    /// What it shows, as a file.
+    pub saved: Option<Saved>,
+    /// What it shows, to be turned round.
+    pub solid: Option<Solid>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Saved {
+    pub extension: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
+    /// Kept, and with whatever can be saved or turned round.
+    Still,
     Kept,
     /// For a frame that is only watched. It has no digest, and full colour is not compressed, which
     /// would cost both ends more than the loopback does.
@@ -78,7 +96,18 @@ impl Panel {
             [picture.world.width(), picture.world.height()],
         );
         let digest =
-            if encoding == Encoding::Kept { pixel_digest(&picture) } else { String::new() };
+            if encoding == Encoding::Fleeting { String::new() } else { pixel_digest(&picture) };
+        let blank = Self {
+            label,
+            width,
+            height,
+            world,
+            data: Vec::new(),
+            is_png: true,
+            digest,
+            saved: None,
+            solid: None,
+        };
         let mut data = Vec::new();
         let mut encoder = png::Encoder::new(&mut data, width as u32, height as u32);
         encoder.set_compression(png::Compression::Fastest);
@@ -90,13 +119,9 @@ impl Panel {
             }
             Pixels::Colors(colors) if encoding == Encoding::Fleeting => {
                 return Ok(Self {
-                    label,
-                    width,
-                    height,
-                    world,
                     data: bytemuck::cast_slice(colors).into(),
                     is_png: false,
-                    digest,
+                    ..blank
                 });
             }
             Pixels::Colors(colors) => {
@@ -105,7 +130,7 @@ impl Panel {
             }
         };
         encoder.write_header()?.write_image_data(bytes)?;
-        Ok(Self { label, width, height, world, data, is_png: true, digest })
+        Ok(Self { data, ..blank })
     }
 }
 
@@ -116,7 +141,7 @@ fn pixel_digest(picture: &Picture) -> String {
         Pixels::Colors(colors) => _ = pixels.update(bytemuck::cast_slice(colors)),
         Pixels::Indexed { palette, indices } => {
             let mut colors = [[0; 4]; 256];
-            colors.iter_mut().zip(*palette).for_each(|(entry, &[r, g, b])| *entry = [r, g, b, 255]);
+            colors.iter_mut().zip(palette).for_each(|(entry, &[r, g, b])| *entry = [r, g, b, 255]);
             for indices in indices.chunks(1 << 14) {
                 pixels.update(
                     indices

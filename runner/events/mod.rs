@@ -3,12 +3,14 @@
 
 mod figure;
 mod output;
+mod solid;
 mod value;
 
 use serde::{Deserialize, Serialize};
 
-pub use figure::{Encoding, Figure, Panel, Plot, Series, Table};
+pub use figure::{Encoding, Figure, Panel, Plot, Saved, Series, Table};
 pub use output::{Drawn, Output};
+pub use solid::Solid;
 pub use value::Value;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

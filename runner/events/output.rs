@@ -135,7 +135,7 @@ impl<'a> Drawn<'a> {
             Figure::Image { panel } => Some((vec![std::slice::from_ref(panel)], 1)),
             Figure::Montage { panels, columns } => Some((vec![panels], *columns)),
             Figure::Clip { columns, .. } => Some((self.frames.clone(), *columns)),
-            Figure::Live | Figure::Plot(_) | Figure::Table(_) => None,
+            Figure::Live | Figure::Plot(_) | Figure::Table(_) | Figure::File { .. } => None,
         }
     }
 
@@ -148,6 +148,7 @@ impl<'a> Drawn<'a> {
             Figure::Plot(plot) => serde_json::json!(
                 plot.series.iter().map(|s| (&s.label, &s.x, &s.y)).collect::<Vec<_>>()
             ),
+            Figure::File { name, file } => serde_json::json!((name, &file.text)),
             Figure::Table(table) => {
                 let rows = table
                     .rows

@@ -197,7 +197,7 @@ impl Host {
 }
 
 fn refusal() -> Failure {
-    Failure::new("a parallel call cannot print, measure, show or import")
+    Failure::new("a parallel call cannot print, measure, show, import or read a file")
         .hint("return the value from the closure, and report it afterwards".to_owned())
 }
 

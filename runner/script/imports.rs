@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rhai::{Engine, EvalAltResult, Module, ModuleResolver, Position, Scope};
 
-use super::Policy;
 use super::host::{self, Host, Mode};
 use super::library::holds_state;
 use super::problem::{Failure, Outcome};
 use super::unit::Unit;
-use crate::events::{Event, Origin};
+use super::{Policy, data};
+use crate::events::Origin;
 use crate::files;
 
 /// What can be told of a script without compiling it. It may list too much, never too little.
@@ -48,6 +48,7 @@ impl Needs {
 #[derive(Default)]
 pub struct Loaded {
     pub units: Vec<Arc<Unit>>,
+    pub data_reads: usize,
     modules: HashMap<Origin, Arc<Evaluated>>,
     /// The imports in progress, outermost first, each with what it has imported so far.
     pending: Vec<(Origin, Vec<Import>)>,
@@ -57,7 +58,7 @@ struct Evaluated {
     module: Arc<Module>,
     unit: Arc<Unit>,
     imports: Vec<Import>,
-    /// It may hold something that a caller can change, so no later run may share it.
+    /// It may hold something that a caller can change, or a file's contents, so no later run may share it.
     stateful: bool,
 }
 
@@ -142,6 +143,8 @@ impl Resolver {
 
 fn evaluate(engine: &Engine, origin: Origin, text: Arc<str>) -> Outcome<Arc<Evaluated>> {
     let unit = Unit::compile(engine, origin, text)?;
+    let data_reads = || host::loaded(|loaded| loaded.data_reads);
+    let reads_before = data_reads();
     let module =
         host::in_mode(Mode::Muted, || Module::eval_ast_as_new(Scope::new(), &unit.ast, engine))
             .map_err(|error| super::explain::runtime(engine, &unit, error))?;
@@ -150,6 +153,7 @@ fn evaluate(engine: &Engine, origin: Origin, text: Arc<str>) -> Outcome<Arc<Eval
             .unwrap_or_default();
     // A function reaches its module's constants, which cannot be listed, through `global::`.
     let stateful = module.iter_var().any(|(_, value)| holds_state(value))
+        || data_reads() != reads_before
         || unit.source.text.contains("global")
         || imports.iter().any(|(_, import)| import.stateful);
     Ok(Arc::new(Evaluated { module: module.into(), unit, imports, stateful }))
@@ -163,12 +167,8 @@ fn read(host: &Host, importer: &Origin, name: &str) -> Outcome<(Origin, Arc<str>
         _ => Path::new(""),
     };
     let file = format!("{}.rhai", name.strip_suffix(".rhai").unwrap_or(name));
-    let (path, access) = (folder.join(&file), &host.job.access);
-    let real = access.root.resolve(&access.base.join(&path));
-    let real = real.map_err(|error| Failure::new(format!("cannot import `{name}`: {error}")))?;
-    let text = files::read_text(&real);
-    let path = path.to_string_lossy().replace('\\', "/");
-    host.send(Event::Read { path: path.clone(), digest: text.as_deref().ok().map(files::digest) });
+    let path = folder.join(&file);
+    let (text, path) = (data::reported(host, &path).and_then(files::text), data::slashed(&path));
     match text {
         Ok(text) => Ok((
             Origin::File(path),

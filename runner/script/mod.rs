@@ -1,5 +1,6 @@
 //! Runs one box of Rhai against the kernels, and reports what happens as events.
 
+mod data;
 mod declare;
 mod device;
 mod explain;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Json, Response};
 use axum::routing::get;
@@ -11,6 +11,7 @@ use tokio::task::spawn_blocking;
 
 use super::library::Library;
 use super::{secret, socket};
+use crate::events::Figure;
 use crate::session::BoxId;
 use crate::{export, files};
 
@@ -102,16 +103,36 @@ async fn gallery(State(library): State<Arc<Library>>) -> Response {
         .into_response()
 }
 
-/// A box's figure as a PNG, counting from 0.
+/// One panel of a figure, counting from 0, as a file of some other kind.
+#[derive(serde::Deserialize)]
+struct Part {
+    panel: Option<usize>,
+    kind: Option<String>,
+}
+
+/// A box's figure, counting from 0: as a PNG, unless it is a file or a part is asked for.
 async fn figure(
     State(library): State<Arc<Library>>,
     Path((id, number, path)): Path<(BoxId, usize, String)>,
+    Query(Part { panel, kind }): Query<Part>,
 ) -> Response {
     let output =
         library.open(&path).ok().and_then(|page| page.read(|session| session.output(id).cloned()));
-    let draw = move || Some(export::png(output?.figures().get(number)?));
+    // Text is never served as a type that a browser would show, since a box wrote it.
+    const BYTES: &str = "application/octet-stream";
+    let draw = move || {
+        let output = output?;
+        let drawn = output.figures().into_iter().nth(number)?;
+        Some(match (drawn.figure, kind) {
+            (Figure::File { file, .. }, _) => Ok((BYTES, file.text.clone().into_bytes())),
+            (_, Some(kind)) => {
+                Ok((BYTES, export::source(drawn.panels()?.0.first()?.get(panel?)?, &kind)?))
+            }
+            (_, None) => export::png(&drawn).map(|png| ("image/png", png)),
+        })
+    };
     match spawn_blocking(draw).await.ok().flatten() {
-        Some(Ok(png)) => ([(header::CONTENT_TYPE, "image/png")], png).into_response(),
+        Some(Ok((kind, bytes))) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),
         Some(Err(error)) => (StatusCode::UNPROCESSABLE_ENTITY, error.to_string()).into_response(),
         None => StatusCode::NOT_FOUND.into_response(),
     }

@@ -69,7 +69,7 @@ impl Drafts {
 
     /// Names a page without giving its path away.
     pub fn key(page: &Path) -> String {
-        files::digest(&page.to_string_lossy())
+        files::digest(&*page.to_string_lossy())
     }
 
     fn path(&self, page: &Path) -> PathBuf {

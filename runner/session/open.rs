@@ -168,8 +168,11 @@ impl OpenPage {
 
     fn check_data(&self, state: &mut State, path: &str) -> Vec<Action> {
         let file = self.access.base.join(path);
-        let failed = self.access.root.resolve(&file).ok().and_then(|real| self.watch(state, &real));
-        let digest = self.read_file(&file).as_deref().ok().map(files::digest);
+        let real = self.access.root.resolve(&file).ok();
+        let failed = real.as_ref().and_then(|real| self.watch(state, real));
+        let digest = real
+            .and_then(|real| files::read_bytes(&real, files::MAX_DATA_BYTES).ok())
+            .map(files::digest);
         failed.into_iter().chain([Action::Data { path: path.into(), digest }]).collect()
     }
 

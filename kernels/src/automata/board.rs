@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use crate::draw::Picture;
 use crate::fields::Field;
 use crate::random::SplitMix;
 use crate::{Error, Result, Size, memory};
@@ -13,15 +12,6 @@ use crate::{Error, Result, Size, memory};
 pub struct Board {
     size: Size,
     words: Vec<u64>,
-}
-
-/// The smallest rectangle that holds every live cell. All four sides are inclusive.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Bounds {
-    pub left: usize,
-    pub top: usize,
-    pub right: usize,
-    pub bottom: usize,
 }
 
 impl Board {
@@ -38,56 +28,19 @@ impl Board {
         Self::from_fn(cells.size(), |index| values[index] == 1.0)
     }
 
-    /// `pattern` in the middle of an empty board.
-    pub fn centred(pattern: &Self, size: Size) -> Result<Self> {
-        let spare = |outer: usize, inner| {
-            let problem = || format!("{size} is too small for a pattern of {}", pattern.size);
-            outer.checked_sub(inner).ok_or_else(|| Error::new("size", problem()))
-        };
-        let left = spare(size.width(), pattern.size.width())? / 2;
-        let top = spare(size.height(), pattern.size.height())? / 2;
-        Self::from_cells(size, pattern.live().map(|[x, y]| [left + x, top + y]))
-    }
-
     pub fn size(&self) -> Size {
         self.size
-    }
-
-    pub fn get(&self, x: usize, y: usize) -> bool {
-        (self.word(x % self.lines(), y) >> (x / self.lines())) & 1 == 1
     }
 
     /// The `[x, y]` of each live cell, in no useful order.
     pub fn live(&self) -> impl Iterator<Item = [usize; 2]> {
         let lines = self.lines();
         self.words.chunks_exact(self.size.height()).enumerate().flat_map(move |(line, words)| {
-            words.iter().enumerate().flat_map(move |(y, &word)| {
-                let nonzero = |word: u64| (word != 0).then_some(word);
-                std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)))
-                    .map(move |rest| [rest.trailing_zeros() as usize * lines + line, y])
-            })
+            words
+                .iter()
+                .enumerate()
+                .flat_map(move |(y, &word)| ones(word).map(move |bit| [bit * lines + line, y]))
         })
-    }
-
-    pub fn bounds(&self) -> Option<Bounds> {
-        self.live().map(|[x, y]| Bounds { left: x, top: y, right: x, bottom: y }).reduce(|a, b| {
-            Bounds {
-                left: a.left.min(b.left),
-                top: a.top.min(b.top),
-                right: a.right.max(b.right),
-                bottom: a.bottom.max(b.bottom),
-            }
-        })
-    }
-
-    /// 1 for a live cell and 0 for a dead one.
-    pub fn field(&self) -> Result<Field> {
-        Field::new(self.size, self.unpack(self.size.fits(4.0)?, 1.0))
-    }
-
-    pub fn picture(&self) -> Result<Picture> {
-        let pixels = self.unpack(self.size.fits(1.0)?, 1);
-        Ok(Picture::indexed(self.size, &[[16, 18, 27], [244, 233, 205]], pixels))
     }
 
     pub(super) fn from_cells(
@@ -145,14 +98,15 @@ impl Board {
         let words = (lines(size) + 2) as f64 * size.height() as f64;
         memory::ensure("size", &size, 3.0 * 8.0 * words).map(|()| size)
     }
-
-    fn unpack<T: Copy + Default>(&self, size: Size, alive: T) -> Vec<T> {
-        let mut cells = vec![T::default(); size.cells()];
-        self.live().for_each(|[x, y]| cells[y * size.width() + x] = alive);
-        cells
-    }
 }
 
 fn lines(size: Size) -> usize {
     size.width().div_ceil(64)
+}
+
+/// The places of a word's set bits.
+pub(super) fn ones(word: u64) -> impl Iterator<Item = usize> {
+    let nonzero = |word: u64| (word != 0).then_some(word);
+    std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)))
+        .map(|rest| rest.trailing_zeros() as usize)
 }

@@ -1,76 +1,282 @@
-//! Conway's Game of Life (1970), and the other rules that count a cell's eight neighbours.
-//!
-//! The update is a logic circuit, so one instruction works on a whole vector of cells.
+//! Conway's Game of Life (1970), and every other rule that counts a cell's live neighbours.
 
-use fearless_simd::{Level, prelude::*};
+use std::sync::Arc;
 
-use super::{Board, Edges, LifeRule};
-use crate::draw::Picture;
-use crate::lattice::bits::{Automaton, BitLattice, Moore, add};
+use fearless_simd::Level;
+
+use super::circuit::{Circuit, with_circuit};
+use super::plane::{Plane, Tiling};
+use super::tiles::{BitTiles, ByteTiles};
+use super::{Board, Bounds, Edges, LifeRule, Pattern, States, formats};
+use crate::draw::{ColorMap, DARK, LIGHT, Picture};
+use crate::fields::Field;
+use crate::lattice::bits::BitLattice;
 use crate::measure::{self, Cycle};
-use crate::{Result, Simulation, Size};
+use crate::{Error, Result, Simulation, Size};
+
+/// An open board that has spread further is drawn with several cells to a pixel.
+const MOST_PIXELS: i64 = 1024;
 
 #[derive(Clone)]
 pub struct Life {
     rule: LifeRule,
-    cells: BitLattice,
+    /// For an open board, the part that is drawn even when it is empty.
+    size: Size,
+    edges: Edges,
+    cells: Cells,
     steps: u64,
+    level: Level,
+}
+
+#[derive(Clone)]
+enum Cells {
+    Bits(BitLattice),
+    Bytes(Arc<States>),
+    OpenBits(Plane<<BitTiles as Tiling>::Tile>),
+    OpenBytes(Plane<Box<[u8]>>),
 }
 
 impl Life {
-    pub fn new(board: &Board, rule: LifeRule, edges: Edges) -> Self {
-        Self { rule, cells: BitLattice::new(Level::new(), board, edges), steps: 0 }
+    pub fn new(board: &Board, rule: &LifeRule, edges: Edges) -> Result<Self> {
+        Self::of_board(Level::new(), board, rule, edges)
     }
 
-    /// The same cells, at the same age, under another rule.
-    pub fn with_rule(&self, rule: LifeRule) -> Self {
-        Self { rule, ..self.clone() }
+    /// Unless the edges are open, every cell must lie on the board.
+    pub fn of_pattern(
+        pattern: &Pattern,
+        size: Size,
+        rule: &LifeRule,
+        edges: Edges,
+    ) -> Result<Self> {
+        let (cells, board) = (|| pattern.cells().iter().copied(), Bounds::of(size));
+        if let Some((_, state)) = cells().find(|&(_, state)| usize::from(state) >= rule.states()) {
+            return Err(Error::new(
+                "rule",
+                format!("{rule} has no state {state}, but a cell is in it"),
+            ));
+        }
+        if let Some(([x, y], _)) = cells().find(|&(at, _)| edges != Edges::Open && !board.holds(at))
+        {
+            return Err(Error::new(
+                "edges",
+                format!("would leave out the cell at ({x}, {y}), which is off a board of {size}"),
+            ));
+        }
+        Self::of_cells(Level::new(), cells(), size, rule, edges)
     }
 
-    /// The same rule and age, on another board.
-    pub fn with_board(&self, board: &Board, edges: Edges) -> Self {
-        Self { steps: self.steps, ..Self::new(board, self.rule, edges) }
+    /// The same cells, at the same age, under another rule or with other edges.
+    pub fn with_rule(&self, rule: &LifeRule, edges: Edges) -> Result<Self> {
+        let changed = match &self.cells {
+            Cells::Bits(_) if rule.is_life_like() && edges == self.edges => {
+                Self { rule: rule.clone(), ..self.clone() }
+            }
+            Cells::Bits(lattice) => Self::new(&lattice.board(), rule, edges)?,
+            _ => Self::of_pattern(&self.pattern()?, self.size, rule, edges)?,
+        };
+        Ok(changed.at_age(self.steps))
+    }
+
+    pub fn at_age(self, steps: u64) -> Self {
+        Self { steps, ..self }
     }
 
     /// As [`Simulation::step`], which for Life cannot fail.
     #[must_use]
     pub fn step(&self, count: u64) -> Self {
-        let cells = match self.rule {
-            LifeRule::CONWAY => self.cells.step(&Conway, count),
-            rule => self.cells.step(&Polynomial::new(rule), count),
+        let Self { rule, level, edges, .. } = self;
+        let cells = match &self.cells {
+            Cells::Bits(lattice) => {
+                Cells::Bits(
+                    with_circuit!(Circuit::new(rule), |automaton| lattice.step(automaton, count))
+                )
+            }
+            Cells::Bytes(states) => Cells::Bytes((0..count).fold(states.clone(), |states, _| {
+                let radius = rule.neighbourhood().radius;
+                Arc::new(states.step(
+                    *level,
+                    radius,
+                    *edges,
+                    #[inline(always)]
+                    |padded, stride, next| rule.apply(padded, stride, next),
+                ))
+            })),
+            Cells::OpenBits(plane) => Cells::OpenBits(plane.step(&self.bit_tiles(), count)),
+            Cells::OpenBytes(plane) => {
+                Cells::OpenBytes(plane.step(&ByteTiles(*level, rule), count))
+            }
         };
-        Self { rule: self.rule, cells, steps: self.steps + count }
+        Self { cells, rule: rule.clone(), steps: self.steps + count, ..*self }
     }
 
-    pub fn rule(&self) -> LifeRule {
-        self.rule
+    pub fn rule(&self) -> &LifeRule {
+        &self.rule
     }
 
     pub fn edges(&self) -> Edges {
-        self.cells.edges()
+        self.edges
     }
 
     pub fn size(&self) -> Size {
-        self.cells.size()
+        self.size
     }
 
-    pub fn board(&self) -> Board {
-        self.cells.board()
-    }
-
+    /// The cells that are not dead.
     pub fn population(&self) -> u64 {
-        self.cells.population()
+        match &self.cells {
+            Cells::Bits(lattice) => lattice.population(),
+            Cells::Bytes(states) => {
+                states.cells().iter().filter(|&&state| state > 0).count() as u64
+            }
+            Cells::OpenBits(plane) => plane.population(&self.bit_tiles()),
+            Cells::OpenBytes(plane) => plane.population(&ByteTiles(self.level, &self.rule)),
+        }
+    }
+
+    pub fn pattern(&self) -> Result<Pattern> {
+        Pattern::ensure("life", self.population() as f64, 0.0)?;
+        let mut cells = Vec::new();
+        self.visit(|at, state| cells.push((at, state)));
+        Ok(Pattern::new(cells))
+    }
+
+    /// The smallest rectangle that holds every cell that is not dead.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let mut bounds: Option<Bounds> = None;
+        self.visit(|at, _| {
+            bounds = bounds.into_iter().chain(Bounds::round([at].into_iter())).reduce(Bounds::union)
+        });
+        bounds
+    }
+
+    /// The board, or for an open one, as much more as its cells have spread over.
+    pub fn extent(&self) -> Bounds {
+        let spread = (self.edges == Edges::Open).then(|| self.bounds()).flatten();
+        spread.into_iter().fold(Bounds::of(self.size), Bounds::union)
+    }
+
+    /// The state of each cell of [`Self::extent`].
+    pub fn field(&self) -> Result<Field> {
+        self.states(self.extent(), 1)?.field()
+    }
+
+    /// A rectangle of it, as a board with walls.
+    pub fn crop(&self, [left, top]: [i64; 2], size: Size) -> Result<Self> {
+        Pattern::ensure("x", 0.0, left.unsigned_abs().max(top.unsigned_abs()) as f64)?;
+        let mut cells = Vec::new();
+        self.visit(|[x, y], state| {
+            cells.extend(
+                Some(([x - left, y - top], state)).filter(|cell| Bounds::of(size).holds(cell.0)),
+            )
+        });
+        Ok(Self::of_cells(self.level, cells.into_iter(), size, &self.rule, Edges::Wall)?
+            .at_age(self.steps))
+    }
+
+    /// With its rule, its place and any edges.
+    pub fn rle(&self) -> Result<String> {
+        Ok(formats::write_rle(&self.pattern()?, &self.rule, self.size, self.edges))
     }
 
     /// The shortest shift that turns these cells into exactly those of `later`.
-    pub fn translation(&self, later: &Self) -> Option<[i64; 2]> {
-        measure::translation(&self.board(), &later.board(), self.edges())
+    pub fn translation(&self, later: &Self) -> Result<Option<[i64; 2]>> {
+        let torus = (self.edges == Edges::Wrap && self.size == later.size).then_some(self.size);
+        Ok(measure::translation(&self.pattern()?, &later.pattern()?, torus))
     }
 
     /// The first exact repeat within `limit` generations.
     pub fn cycle(&self, limit: u64) -> Option<Cycle> {
-        let cycle = measure::cycle(self, limit, Self::step, Self::board)?;
+        let cycle = measure::cycle(self, limit, Self::step, Self::snapshot)?;
         Some(Cycle { start: self.steps + cycle.start, ..cycle })
+    }
+
+    fn of_board(level: Level, board: &Board, rule: &LifeRule, edges: Edges) -> Result<Self> {
+        let size = board.size();
+        if rule.is_life_like() && edges != Edges::Open {
+            let cells = Cells::Bits(BitLattice::new(level, board, edges));
+            return Ok(Self { rule: rule.clone(), size, edges, cells, steps: 0, level });
+        }
+        Self::of_cells(level, board.live().map(|at| (at.map(|at| at as i64), 1)), size, rule, edges)
+    }
+
+    fn of_cells(
+        level: Level,
+        cells: impl Iterator<Item = ([i64; 2], u8)>,
+        size: Size,
+        rule: &LifeRule,
+        edges: Edges,
+    ) -> Result<Self> {
+        let cells = match (edges, rule.is_life_like()) {
+            (Edges::Open, _) if rule.lives(false, 0) => {
+                return Err(Error::new(
+                    "rule",
+                    format!(
+                        "{rule} gives birth with no neighbours, which would fill an open board at once"
+                    ),
+                ));
+            }
+            (Edges::Open, true) => {
+                Cells::OpenBits(Plane::new(&BitTiles(level, Circuit(None)), cells))
+            }
+            (Edges::Open, false) => Cells::OpenBytes(Plane::new(&ByteTiles(level, rule), cells)),
+            (_, true) => {
+                let board = Board::from_cells(size, cells.map(|(at, _)| at.map(|at| at as usize)))?;
+                Cells::Bits(BitLattice::new(level, &board, edges))
+            }
+            (_, false) => {
+                let mut states = States::empty(size)?;
+                cells.for_each(|([x, y], state)| {
+                    states.cells_mut()[y as usize * size.width() + x as usize] = state
+                });
+                Cells::Bytes(Arc::new(states))
+            }
+        };
+        Ok(Self { rule: rule.clone(), size, edges, cells, steps: 0, level })
+    }
+
+    fn bit_tiles(&self) -> BitTiles {
+        BitTiles(self.level, Circuit::new(&self.rule))
+    }
+
+    /// Calls `each` for the cells that are not dead, in no useful order.
+    fn visit(&self, mut each: impl FnMut([i64; 2], u8)) {
+        match &self.cells {
+            Cells::Bits(lattice) => {
+                lattice.board().live().for_each(|at| each(at.map(|at| at as i64), 1))
+            }
+            Cells::Bytes(states) => states.live().for_each(|(at, state)| each(at, state)),
+            Cells::OpenBits(plane) => plane.visit(&self.bit_tiles(), each),
+            Cells::OpenBytes(plane) => plane.visit(&ByteTiles(self.level, &self.rule), each),
+        }
+    }
+
+    /// A rectangle that holds every cell, with a square of `zoom` cells to each. That takes the
+    /// youngest state in it.
+    fn states(&self, extent: Bounds, zoom: i64) -> Result<States> {
+        if let Cells::Bytes(states) = &self.cells {
+            return Ok((**states).clone());
+        }
+        let [width, height] = extent.sides().map(|side| ((side - 1) / zoom + 1) as usize);
+        let size = Size::new(width, height)?.fits(1.0)?;
+        let mut cells = vec![0u8; size.cells()];
+        self.visit(|[x, y], state| {
+            let [x, y] = [x - extent.left, y - extent.top]
+                .map(|at| if zoom == 1 { at } else { at / zoom } as usize);
+            let cell = &mut cells[y * width + x];
+            *cell = cell.wrapping_sub(1).min(state - 1) + 1;
+        });
+        Ok(States::of(size, cells))
+    }
+
+    /// The cells, in whichever form is cheapest to compare.
+    fn snapshot(&self) -> (Option<Board>, Option<Arc<States>>, Pattern) {
+        let mut cells = Vec::new();
+        match &self.cells {
+            Cells::Bits(lattice) => return (Some(lattice.board()), None, Pattern::default()),
+            Cells::Bytes(states) => return (None, Some(states.clone()), Pattern::default()),
+            _ => self.visit(|at, state| cells.push((at, state))),
+        }
+        (None, None, Pattern::new(cells))
     }
 }
 
@@ -80,8 +286,8 @@ impl Simulation for Life {
     }
 
     fn same(&self, other: &Self) -> Result<bool> {
-        Ok((self.rule, self.edges()) == (other.rule, other.edges())
-            && self.board() == other.board())
+        Ok((&self.rule, self.edges) == (&other.rule, other.edges)
+            && self.snapshot() == other.snapshot())
     }
 
     fn steps(&self) -> u64 {
@@ -89,69 +295,19 @@ impl Simulation for Life {
     }
 
     fn picture(&self) -> Result<Picture> {
-        self.board().picture()
-    }
-}
-
-struct Conway;
-
-impl Automaton for Conway {
-    /// The count is 2 or 3 when exactly one of four twos is set. 3 gives life, and 2 keeps it.
-    #[inline(always)]
-    fn update<S: Simd>(
-        &self,
-        _: S,
-        Moore { alive, above, beside, below }: Moore<S::u64s>,
-    ) -> S::u64s {
-        let low = add::<S>(above.ones, below.ones, beside.ones);
-        let odd = above.twos ^ below.twos ^ beside.twos ^ low.twos;
-        let in_one_pair = (above.twos | below.twos) ^ (beside.twos | low.twos);
-        odd & in_one_pair & (low.ones | alive)
-    }
-}
-
-/// Any rule, as a polynomial modulo 2 in the cell and the bits of its count.
-struct Polynomial {
-    /// Bits 0 to 2 of an index stand for the count's, and bit 3 for the cell.
-    terms: [u64; 16],
-    /// How a count of 8 differs from 0, which has the same low bits: alone, and times the cell.
-    eight: [u64; 2],
-}
-
-impl Polynomial {
-    fn new(rule: LifeRule) -> Self {
-        let word = |alive, count| if rule.next(alive, count) { u64::MAX } else { 0 };
-        let mut terms: [u64; 16] = std::array::from_fn(|index| word(index >= 8, index % 8));
-        for variable in [1, 2, 4, 8] {
-            (0..16)
-                .filter(|index| index & variable != 0)
-                .for_each(|i| terms[i] ^= terms[i ^ variable]);
-        }
-        let [dead, alive] = [false, true].map(|alive| word(alive, 0) ^ word(alive, 8));
-        Self { terms, eight: [dead, dead ^ alive] }
-    }
-}
-
-impl Automaton for Polynomial {
-    #[inline(always)]
-    fn update<S: Simd>(
-        &self,
-        simd: S,
-        Moore { alive, above, beside, below }: Moore<S::u64s>,
-    ) -> S::u64s {
-        let low = add::<S>(above.ones, below.ones, beside.ones);
-        let high = add::<S>(above.twos, below.twos, beside.twos);
-        let carry = low.twos & high.ones;
-        let mut terms = [alive; 8];
-        for (i, term) in terms.iter_mut().enumerate() {
-            *term = S::u64s::splat(simd, self.terms[i]) ^ (alive & self.terms[i + 8]);
-        }
-        for (half, bit) in [(4, high.twos ^ carry), (2, low.twos ^ high.ones), (1, low.ones)] {
-            for i in 0..half {
-                terms[i] ^= bit & terms[i + half];
-            }
-        }
-        terms[0] ^ (high.twos & carry & ((alive & self.eight[1]) ^ self.eight[0]))
+        let (extent, ages) = (self.extent(), self.rule.states() - 2);
+        let longer = extent.sides().into_iter().max().filter(|_| self.edges == Edges::Open);
+        let zoom = longer.map_or(1, |longer| (longer - 1) / MOST_PIXELS + 1);
+        let fading =
+            (0..ages).map(|age| ColorMap::INFERNO.color(0.72 - 0.55 * age as f64 / ages as f64));
+        let notes = [
+            (ages > 0).then(|| "live cells are white, and dying ones fade from orange".to_owned()),
+            (zoom > 1).then(|| format!("{zoom} × {zoom} cells to a pixel")),
+        ];
+        let legend = notes.into_iter().flatten().reduce(|one, other| format!("{one}; {other}"));
+        Ok(self
+            .states(extent, zoom)?
+            .picture([DARK, LIGHT].into_iter().chain(fading).collect(), legend))
     }
 }
 
@@ -159,37 +315,50 @@ impl Automaton for Polynomial {
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::{Neighbourhood, Shape};
     use super::*;
     use crate::lattice::on_every_engine;
+    use crate::random::SplitMix;
 
-    fn plain_loop(board: &Board, rule: LifeRule, edges: Edges, steps: u64) -> Board {
-        let (width, height) = (board.size().width() as isize, board.size().height() as isize);
-        let cells = || (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let mut grid: Vec<bool> = cells().map(|(x, y)| board.get(x as usize, y as usize)).collect();
-        for _ in 0..steps {
-            let at = |x: isize, y: isize| {
-                let inside = (0..width).contains(&x) && (0..height).contains(&y);
-                (inside || edges == Edges::Wrap)
-                    && grid[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize]
-            };
-            let around =
-                |x, y| (0..9).filter(|&i| i != 4 && at(x + i % 3 - 1, y + i / 3 - 1)).count();
-            grid = cells().map(|(x, y)| rule.next(at(x, y), around(x, y))).collect();
-        }
-        let live =
-            cells().zip(grid).filter(|cell| cell.1).map(|((x, y), _)| [x as usize, y as usize]);
-        Board::from_cells(board.size(), live).unwrap()
+    fn plain_loop(start: States, rule: &LifeRule, edges: Edges, steps: u64) -> Field {
+        let (offsets, states) = (rule.neighbourhood().offsets(), rule.states());
+        let next = |state: u8, around: Vec<u8>| {
+            let lives = rule.lives(state == 1, around.iter().filter(|&&other| other == 1).count());
+            match state {
+                0 | 1 if lives => 1,
+                0 => 0,
+                _ => ((usize::from(state) + 1) % states) as u8,
+            }
+        };
+        (0..steps).fold(start, |cells, _| cells.plain_step(&offsets, edges, next)).field().unwrap()
     }
 
-    fn agrees(size: Size, rule: LifeRule, edges: Edges, seed: u64, [first, second]: [u64; 2]) {
+    fn agrees(size: Size, rule: &LifeRule, edges: Edges, seed: u64, [first, second]: [u64; 2]) {
         let board = Board::soup(size, 0.45, seed).unwrap();
-        let expected = plain_loop(&board, rule, edges, first + second);
+        // An open board is a walled one whose walls are out of reach.
+        let margin = if edges == Edges::Open {
+            rule.neighbourhood().radius * (first + second) as usize
+        } else {
+            0
+        };
+        let whole = Size::new(size.width() + 2 * margin, size.height() + 2 * margin).unwrap();
+        let mut start = States::empty(whole).unwrap();
+        board
+            .live()
+            .for_each(|[x, y]| start.cells_mut()[(y + margin) * whole.width() + x + margin] = 1);
+        let (before, expected) =
+            (start.field().unwrap(), plain_loop(start, rule, edges, first + second));
         on_every_engine(|level| {
-            let life = Life { rule, cells: BitLattice::new(level, &board, edges), steps: 0 };
+            let life = Life::of_board(level, &board, rule, edges).unwrap();
             let later = life.step(first).step(second);
-            assert!(later.board() == expected, "{size} {rule} {edges:?} {level:?}");
-            assert_eq!(later.population(), expected.live().count() as u64);
-            assert!(life.board() == board, "stepping wrote to the state that it read");
+            let cells =
+                |life: &Life| life.crop([-(margin as i64); 2], whole).unwrap().field().unwrap();
+            assert!(cells(&later) == expected, "{size} {rule} {edges:?} {level:?}");
+            assert_eq!(
+                later.population() as usize,
+                expected.values().iter().filter(|&&state| state > 0.0).count()
+            );
+            assert!(cells(&life) == before, "stepping wrote to the state that it read");
         });
     }
 
@@ -208,23 +377,49 @@ mod tests {
         ];
         for (width, height) in sizes {
             for edges in [Edges::Wrap, Edges::Wall] {
-                agrees(Size::new(width, height).unwrap(), LifeRule::CONWAY, edges, 1, [2, 19]);
+                agrees(Size::new(width, height).unwrap(), &LifeRule::conway(), edges, 1, [2, 19]);
             }
         }
+        for (rule, steps) in [("Life", [3, 130]), ("Star Wars", [1, 9]), ("Bosco", [1, 2])] {
+            for edges in [Edges::Wrap, Edges::Wall, Edges::Open] {
+                agrees(Size::new(211, 173).unwrap(), &rule.parse().unwrap(), edges, 1, steps);
+            }
+        }
+    }
+
+    fn edges() -> impl Strategy<Value = Edges> {
+        prop::sample::select(&[Edges::Wrap, Edges::Wall, Edges::Open][..])
     }
 
     proptest! {
         #![proptest_config(crate::seeded(128))]
 
         #[test]
-        fn any_rule_equals_a_plain_loop(
+        fn any_life_like_rule_equals_a_plain_loop(
             (width, height) in (1..200usize, 1..50usize),
             rule in "B[0-8]{0,5}/S[0-8]{0,6}",
-            edges in prop::sample::select(&[Edges::Wrap, Edges::Wall][..]),
+            edges in edges(),
             seed: u64,
-            steps in [0..9u64, 0..9u64],
+            steps in [0..9u64, 0..20u64],
         ) {
-            agrees(Size::new(width, height).unwrap(), rule.parse().unwrap(), edges, seed, steps);
+            let rule: LifeRule = rule.parse().unwrap();
+            prop_assume!(edges != Edges::Open || !rule.lives(false, 0));
+            agrees(Size::new(width, height).unwrap(), &rule, edges, seed, steps);
+        }
+
+        #[test]
+        fn any_radius_shape_and_ageing_equals_a_plain_loop(
+            (width, height, radius) in (1..70usize, 1..40usize, 1..7usize),
+            shape in prop::sample::select(&[Shape::Square, Shape::Diamond, Shape::Circle, Shape::Disc, Shape::Hexagon][..]),
+            states in prop_oneof![2..6usize, Just(256)],
+            edges in edges(),
+            seed: u64,
+            steps in [0..3u64, 0..4u64],
+        ) {
+            let lives = |alive, count| count > 0 && SplitMix::unit_at(seed, 2 * count as u64 + u64::from(alive)) < 0.4;
+            let rule = LifeRule::new(Neighbourhood { radius, shape }, states, lives).unwrap();
+            prop_assert_eq!(rule.to_string().parse(), Ok(rule.clone()));
+            agrees(Size::new(width, height).unwrap(), &rule, edges, seed, steps);
         }
     }
 }

@@ -1,68 +1,300 @@
-//! Life-like rules: which neighbour counts give birth, and which let a cell survive.
+//! Rules that count live neighbours: Life-like, Generations and Larger than Life (Evans, 1996).
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
 
+use super::{Neighbourhood, Shape};
 use crate::{Error, Result};
 
-/// Bit `n` of each set stands for `n` live neighbours, from 0 to 8.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+const MAX_RADIUS: usize = 500;
+const NAMED: [(&str, &str); 9] = [
+    ("life", "B3/S23"),
+    ("highlife", "B36/S23"),
+    ("day&night", "B3678/S34678"),
+    ("dayandnight", "B3678/S34678"),
+    ("seeds", "B2/S"),
+    ("diamoeba", "B35678/S5678"),
+    ("brian'sbrain", "/2/3"),
+    ("starwars", "345/2/4"),
+    ("bosco", "R5,C2,S33-57,B34-45"),
+];
+
+/// State 0 is dead and 1 is alive. A live cell that does not survive goes through any further states,
+/// one a generation, and then dies. Only live cells count as neighbours.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct LifeRule {
-    birth: u16,
-    survival: u16,
+    neighbourhood: Neighbourhood,
+    states: usize,
+    /// By count: whether a dead cell is born, and whether a live one survives.
+    table: Arc<[[bool; 2]]>,
 }
 
 impl LifeRule {
     /// B3/S23.
-    pub const CONWAY: Self = Self { birth: 0b1000, survival: 0b1100 };
+    pub fn conway() -> Self {
+        static CONWAY: LazyLock<LifeRule> = LazyLock::new(|| "B3/S23".parse().expect("it is one"));
+        CONWAY.clone()
+    }
 
-    /// Whether a cell is alive in the next generation.
-    pub fn next(self, alive: bool, neighbours: usize) -> bool {
-        ((if alive { self.survival } else { self.birth }) >> neighbours) & 1 == 1
+    /// `lives` is given whether a cell is alive, and its count.
+    pub fn new(
+        neighbourhood: Neighbourhood,
+        states: usize,
+        lives: impl Fn(bool, usize) -> bool,
+    ) -> Result<Self> {
+        let refuse = |problem: String| Err(Error::new("rule", problem));
+        if !(1..=MAX_RADIUS).contains(&neighbourhood.radius) {
+            return refuse(format!(
+                "must have a radius from 1 to {MAX_RADIUS}, not {}",
+                neighbourhood.radius
+            ));
+        }
+        if !(2..=256).contains(&states) {
+            return refuse(format!("must have from 2 to 256 states, not {states}"));
+        }
+        let table =
+            (0..=neighbourhood.cells()).map(|count| [false, true].map(|alive| lives(alive, count)));
+        Ok(Self { neighbourhood, states, table: table.collect() })
+    }
+
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// Whether a cell that is dead, or alive, is alive in the next generation.
+    #[inline(always)]
+    pub fn lives(&self, alive: bool, neighbours: usize) -> bool {
+        self.table[neighbours][usize::from(alive)]
+    }
+
+    /// Fills `next` from the same rows with a margin of the radius all round, `stride` apart.
+    #[inline(always)]
+    pub(super) fn apply(&self, padded: &[u8], stride: usize, next: &mut [u8]) {
+        let radius = self.neighbourhood.radius;
+        self.neighbourhood.count_alive(
+            padded,
+            stride,
+            #[inline(always)]
+            |y, counts| {
+                let (own, next) =
+                    (&padded[(y + radius) * stride + radius..], &mut next[y * counts.len()..]);
+                for ((next, &state), &count) in next.iter_mut().zip(own).zip(counts) {
+                    *next = self.lives(state == 1, count as usize - usize::from(state == 1)).into();
+                }
+                // On its own, this loop is vectorised.
+                for (next, &state) in next[..counts.len()].iter_mut().zip(own) {
+                    *next = aged(state, (state <= 1) & (*next == 1), self.states);
+                }
+            },
+        );
+    }
+
+    /// Whether a cell is one bit, with eight neighbours.
+    pub(super) fn is_life_like(&self) -> bool {
+        self.neighbourhood == Neighbourhood::MOORE && self.states == 2
+    }
+
+    fn counts(&self, alive: bool) -> impl Iterator<Item = usize> {
+        (0..self.table.len()).filter(move |&count| self.lives(alive, count))
     }
 }
 
-/// Reads `B3/S23`, `S23/B3`, `B3S23`, `B234` and `Life` in any case, and `23/3` as survival/birth.
+/// Reads, in any case:
+/// - `B3/S23`, `S23/B3`, `B3S23`, `B234`, and `23/3` as survival/birth. `V` or `H` may end them.
+/// - Generations, as `345/2/4` or `B2/S345/C4`.
+/// - Larger than Life, as `R5,C2,S33-57,B34-45`, `R5,C0,M1,S34..58,B34..45,NM` or `5,34,45,34,58`.
+/// - A few names, such as `HighLife`.
 impl FromStr for LifeRule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let rule: String = text.split_whitespace().collect::<String>().to_ascii_lowercase();
-        if rule == "life" {
-            return Ok(Self::CONWAY);
-        }
-        let halves = match (rule.strip_prefix('b'), rule.strip_prefix('s')) {
-            (Some(rest), _) => Some(split(rest, 's')),
-            (_, Some(rest)) => Some(split(rest, 'b')).map(|(survival, birth)| (birth, survival)),
-            _ => rule.split_once('/').map(|(survival, birth)| (birth, survival)),
+        let plain = text.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let plain = NAMED
+            .iter()
+            .find(|(name, _)| *name == plain)
+            .map_or(plain, |(_, rule)| rule.to_ascii_lowercase());
+        let written = if plain.contains(',') { ranged(&plain) } else { digits(&plain) };
+        let Some(Written { neighbourhood, states, counts }) = written else {
+            return Err(Error::new("rule", refusal(text, &plain)));
         };
-        halves
-            .and_then(|(birth, survival)| {
-                Some(Self { birth: counts(birth)?, survival: counts(survival)? })
-            })
-            .ok_or_else(|| {
-                let form = "birth and survival counts from 0 to 8, such as \"B3/S23\"";
-                Error::new("rule", format!("must give {form}, but is {text:?}"))
-            })
+        let has = |alive: bool, count| {
+            counts[usize::from(alive)].iter().any(|&[low, high]| (low..=high).contains(&count))
+        };
+        let rule = Self::new(neighbourhood, states, has)?;
+        match counts
+            .iter()
+            .flatten()
+            .map(|range| range[1])
+            .max()
+            .filter(|&most| most > neighbourhood.cells())
+        {
+            Some(most) => Err(Error::new(
+                "rule",
+                format!(
+                    "{text:?} counts {most} neighbours, but a cell has {}",
+                    neighbourhood.cells()
+                ),
+            )),
+            None => Ok(rule),
+        }
     }
 }
 
+/// In a form that Golly reads.
 impl fmt::Display for LifeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |alive| {
-            (0..=8).filter(|&n| self.next(alive, n)).map(|n| n.to_string()).collect::<String>()
+        let Neighbourhood { radius, shape } = self.neighbourhood;
+        let suffix = match (radius, shape) {
+            (1, Shape::Square) => "",
+            (1, Shape::Diamond) => "V",
+            (1, Shape::Hexagon) => "H",
+            _ => {
+                let [birth, survival] = [false, true].map(|alive| write_ranges(self.counts(alive)));
+                write!(f, "R{radius},C{},S{survival},B{birth}", self.states)?;
+                return if shape == Shape::Square {
+                    Ok(())
+                } else {
+                    write!(f, ",N{}", shape.letter())
+                };
+            }
         };
-        write!(f, "B{}/S{}", digits(false), digits(true))
+        let [birth, survival] = [false, true]
+            .map(|alive| self.counts(alive).map(|count| count.to_string()).collect::<String>());
+        match self.states {
+            2 => write!(f, "B{birth}/S{survival}{suffix}"),
+            states => write!(f, "{survival}/{birth}/{states}{suffix}"),
+        }
     }
 }
 
-fn split(rule: &str, letter: char) -> (&str, &str) {
-    let (first, second) = rule.split_once(letter).unwrap_or((rule, ""));
-    (first.strip_suffix('/').unwrap_or(first), second)
+/// The next state of a cell that `lives`, or does not.
+#[inline(always)]
+pub(super) fn aged(state: u8, lives: bool, states: usize) -> u8 {
+    let is_dead = (state == 0) | (state.wrapping_add(1) == states as u8);
+    if lives {
+        1
+    } else if is_dead {
+        0
+    } else {
+        state.wrapping_add(1)
+    }
 }
 
-fn counts(digits: &str) -> Option<u16> {
-    digits.chars().try_fold(0, |set, digit| Some(set | (1 << digit.to_digit(9)?)))
+struct Written {
+    neighbourhood: Neighbourhood,
+    states: usize,
+    /// The inclusive ranges for birth, and those for survival.
+    counts: [Vec<[usize; 2]>; 2],
+}
+
+fn digits(rule: &str) -> Option<Written> {
+    let suffixes = [("v", Shape::Diamond), ("h", Shape::Hexagon), ("", Shape::Square)];
+    let (rule, shape) = suffixes
+        .into_iter()
+        .find_map(|(suffix, shape)| Some((rule.strip_suffix(suffix)?, shape)))?;
+    let (rule, states) = match rule.split('/').collect::<Vec<_>>()[..] {
+        [first, second, states] => (
+            &rule[..=first.len() + second.len()],
+            states.trim_start_matches(['c', 'g']).parse().ok()?,
+        ),
+        _ => (rule, 2),
+    };
+    fn split(rule: &str, letter: char) -> [&str; 2] {
+        let (first, second) = rule.split_once(letter).unwrap_or((rule, ""));
+        [first.strip_suffix('/').unwrap_or(first), second]
+    }
+    let [birth, survival] = match (rule.strip_prefix('b'), rule.strip_prefix('s')) {
+        (Some(rest), _) => split(rest, 's'),
+        (_, Some(rest)) => Some(split(rest, 'b')).map(|[survival, birth]| [birth, survival])?,
+        _ => rule.split_once('/').map(|(survival, birth)| [birth, survival])?,
+    }
+    .map(|digits| {
+        digits.chars().map(|digit| Some([digit.to_digit(10)? as usize; 2])).collect::<Option<_>>()
+    });
+    Some(Written {
+        neighbourhood: Neighbourhood { radius: 1, shape },
+        states,
+        counts: [birth?, survival?],
+    })
+}
+
+fn ranged(rule: &str) -> Option<Written> {
+    let numbers =
+        rule.split(',').map(|part| part.parse::<usize>().ok()).collect::<Option<Vec<_>>>();
+    if let Some(&[radius, born, most_born, kept, most_kept]) = numbers.as_deref() {
+        return ranged(&format!("r{radius},m1,s{kept}..{most_kept},b{born}..{most_born}"));
+    }
+    let mut written =
+        Written { neighbourhood: Neighbourhood::MOORE, states: 2, counts: Default::default() };
+    let (mut seen, mut counts_itself) = (String::new(), false);
+    for part in rule.split(',') {
+        // A part with no letter goes on with the list before it.
+        let value = part
+            .strip_prefix(|letter: char| letter.is_ascii_alphabetic() && !seen.contains(letter));
+        seen.extend(value.and(part.chars().next()));
+        match (seen.chars().last()?, value) {
+            ('r', Some(radius)) => written.neighbourhood.radius = radius.parse().ok()?,
+            ('c', Some(states)) => written.states = states.parse::<usize>().ok()?.max(2),
+            ('m', Some(middle @ ("0" | "1"))) => counts_itself = middle == "1",
+            ('n', Some(letter)) => written.neighbourhood.shape = Shape::from_letter(letter)?,
+            ('b' | 's', Some("")) => {}
+            (list @ ('b' | 's'), _) => {
+                written.counts[usize::from(list == 's')].push(range(value.unwrap_or(part))?)
+            }
+            _ => return None,
+        }
+    }
+    if counts_itself {
+        let [birth, survival] = &mut written.counts;
+        survival.retain(|&[_, high]| high > 0);
+        survival.as_flattened_mut().iter_mut().for_each(|count| *count = count.saturating_sub(1));
+        // A dead cell adds nothing to its own count, so it never has the greatest.
+        let most = Neighbourhood {
+            radius: written.neighbourhood.radius.min(MAX_RADIUS),
+            ..written.neighbourhood
+        }
+        .cells();
+        birth.retain(|&[low, _]| low != most + 1);
+        birth.iter_mut().filter(|[_, high]| *high == most + 1).for_each(|range| range[1] = most);
+    }
+    (seen.starts_with('r') && seen.contains('b') && seen.contains('s')).then_some(written)
+}
+
+/// `7`, `7-12` or `7..12`.
+pub(super) fn range(text: &str) -> Option<[usize; 2]> {
+    let (low, high) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    Some([low.parse().ok()?, high.parse().ok()?]).filter(|[low, high]| low <= high)
+}
+
+/// Rising counts, as in `0,7-12,27`.
+pub(super) fn write_ranges(counts: impl Iterator<Item = usize>) -> String {
+    let counts: Vec<_> = counts.collect();
+    let write = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    counts.chunk_by(|a, b| a + 1 == *b).map(write).collect::<Vec<_>>().join(",")
+}
+
+fn refusal(text: &str, plain: &str) -> String {
+    let has_letters =
+        |pair: &[u8]| pair[0].is_ascii_digit() && b"-cekainyqjrtwz".contains(&pair[1]);
+    let family = match plain {
+        _ if plain.contains(':') => "has a bounded grid in it; give `size` and `edges` instead",
+        _ if plain.strip_prefix('w').is_some_and(|number| number.parse::<u8>().is_ok()) => {
+            "is one of Wolfram's one-dimensional rules, which are for `elementary`"
+        }
+        _ if plain.contains('/') && plain.as_bytes().windows(2).any(has_letters) => {
+            "is non-totalistic, which is not supported"
+        }
+        _ => "is not supported; rules look like \"B3/S23\", \"345/2/4\" or \"R5,C2,S33-57,B34-45\"",
+    };
+    format!("{text:?} {family}")
 }
 
 #[cfg(test)]
@@ -70,17 +302,59 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_spelling_of_life_is_life() {
-        for text in ["B3/S23", "b3/s23", "23/3", "s23/b3", "B3S23", "Life", " B3 / S32 "] {
-            assert_eq!(text.parse(), Ok(LifeRule::CONWAY), "{text}");
+    fn spellings_of_one_rule_are_equal_and_are_written_as_the_first() {
+        let families: [&[&str]; 8] = [
+            &[
+                "B3/S23",
+                "b3/s23",
+                "23/3",
+                "s23/b3",
+                "B3S23",
+                "Life",
+                " B3 / S32 ",
+                "23/3/2",
+                "1,3,3,3,4",
+                "R1,C0,S2-3,B3",
+            ],
+            &["B234/S", "B234", "/234"],
+            &["B1/SV", "R1,C0,M1,S0..0,B1..1,NN"],
+            &["B1/S0V", "R1,C0,M1,S1..1,B1..1,NN", "R1,C2,S0,B1,NN"],
+            &["345/2/4", "B2/S345/C4", "B2/S345/4", "Star Wars"],
+            &["R5,C2,S33-57,B34-45", "R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58", "Bosco"],
+            &["R4,C2,S40-80,B41-80", "R4,C0,M1,S41..81,B41..81,NM"],
+            &["R2,C9,S1-2,12,B,NC", "r2,c9,s12,2,1,b,nc"],
+        ];
+        for spellings in families {
+            for text in spellings {
+                assert_eq!(text.parse::<LifeRule>().unwrap().to_string(), spellings[0], "{text}");
+                assert_eq!(text.parse::<LifeRule>(), spellings[0].parse());
+            }
         }
-        assert_eq!("B234".parse::<LifeRule>().unwrap().to_string(), "B234/S");
     }
 
     #[test]
     fn other_families_are_refused_by_name() {
-        for text in ["", "B9/S23", "B37/S2-i34q", "345/2/4", "B2/S34H", "B3/S23:T10,10", "B3/23"] {
+        for text in [
+            "",
+            "B9/S23",
+            "B37/S2-i34q",
+            "B5/S2V",
+            "B3/S23:T10,10",
+            "B3/23",
+            "LifeHistory",
+            "W22",
+            "R2,C2,S25,B3",
+            "R2,S3,S4,B1",
+            "R2,C2,S5-3,B3",
+            "R2,C2,S3,B3,NX",
+        ] {
             assert!(text.parse::<LifeRule>().unwrap_err().to_string().contains(text), "{text}");
+        }
+        for text in ["R501,C2,S1,B1", "R99999999999,C2,M1,S1,B1", "1/1/257"] {
+            assert!(
+                text.parse::<LifeRule>().unwrap_err().problem.starts_with("must have"),
+                "{text}"
+            );
         }
     }
 }

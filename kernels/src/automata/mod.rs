@@ -1,14 +1,31 @@
 //! Cellular automata with a few discrete states.
 
 mod board;
+mod circuit;
+mod cyclic;
+mod elementary;
+pub(crate) mod formats;
 mod life;
+mod life3d;
 mod life_rule;
-mod patterns;
+mod named;
+mod neighbourhood;
+mod pattern;
+mod plane;
+mod states;
+mod tiles;
 
-pub use board::{Board, Bounds};
+pub use board::Board;
+pub use cyclic::{Cyclic, CyclicRule};
+pub use elementary::Elementary;
+pub use formats::{PatternFile, read_pattern};
 pub use life::Life;
 pub use life_rule::LifeRule;
-pub use patterns::{pattern, pattern_names};
+pub use life3d::{Life3d, Life3dRule};
+pub use named::{pattern, pattern_names};
+pub use neighbourhood::{Neighbourhood, Shape};
+pub use pattern::{Bounds, Pattern};
+pub use states::States;
 
 /// What lies past the edge of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -18,4 +35,6 @@ pub enum Edges {
     Wrap,
     /// Cells that are always dead.
     Wall,
+    /// More board, without end.
+    Open,
 }

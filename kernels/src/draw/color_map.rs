@@ -24,6 +24,8 @@ const MAPS: [(&str, Option<colorous::Gradient>); 8] = [
 impl ColorMap {
     pub const VIRIDIS: Self = Self(0);
     pub const MAGMA: Self = Self(1);
+    pub const INFERNO: Self = Self(2);
+    pub const TURBO: Self = Self(5);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..MAPS.len()).map(Self)
@@ -42,12 +44,7 @@ impl ColorMap {
 
     /// As [`Self::color`], inside a rule and in linear light.
     pub fn traced(self, share: Expr) -> [Expr; 3] {
-        let (shades, index) =
-            (&self.palette()[..SHADES.into()], share.fused(f32::from(SHADES - 1), 0.5));
-        [0, 1, 2].map(|part| {
-            Table::of(&shades.iter().map(|shade| linear(shade[part])).collect::<Vec<_>>())
-                .entry(index)
-        })
+        looked_up(&self.palette()[..SHADES.into()], share.fused(f32::from(SHADES - 1), 0.5))
     }
 
     /// The colour a `share` of the way along, from 0 to 1.
@@ -57,4 +54,25 @@ impl ColorMap {
             None => [(share * 255.0).round() as u8; 3],
         }
     }
+}
+
+/// For red, green and blue: the mean of a wave round the wheel, its height, and where it peaks.
+const WHEEL: [[f32; 3]; 3] = [[135.0, 110.0, 0.0], [125.0, 95.0, 0.22], [140.0, 85.0, 0.55]];
+
+/// A colour some `turns` of the way round a wheel whose ends meet.
+pub fn hue(turns: f32) -> Rgb {
+    WHEEL.map(|[mean, height, peak]| {
+        (mean + height * libm::cosf(std::f32::consts::TAU * (turns - peak))) as u8
+    })
+}
+
+/// As [`hue`], inside a rule and in linear light.
+pub(crate) fn wheel(turns: Expr) -> [Expr; 3] {
+    looked_up(&(0..256).map(|at| hue(at as f32 / 256.0)).collect::<Vec<_>>(), turns.fract() * 256.0)
+}
+
+fn looked_up(shades: &[Rgb], index: Expr) -> [Expr; 3] {
+    [0, 1, 2].map(|part| {
+        Table::of(&shades.iter().map(|shade| linear(shade[part])).collect::<Vec<_>>()).entry(index)
+    })
 }

@@ -32,3 +32,8 @@ pub fn linear(byte: u8) -> f32 {
     let level = f32::from(byte) / 255.0;
     if level <= 0.04045 { level / 12.92 } else { libm::powf((level + 0.055) / 1.055, 2.4) }
 }
+
+/// The sRGB byte that is nearest to some linear light.
+pub fn byte(light: f32) -> u8 {
+    (0..255).find(|&byte| 2.0 * light < linear(byte) + linear(byte + 1)).unwrap_or(255)
+}

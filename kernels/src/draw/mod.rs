@@ -6,10 +6,13 @@ mod color_map;
 pub(crate) mod develop;
 mod pace;
 mod picture;
+pub(crate) mod shading;
+pub mod strokes;
 
 pub use camera::Camera;
 pub use canvas::{Canvas, Film, Lighting};
-pub use color_map::ColorMap;
-pub use develop::linear;
+pub(crate) use color_map::wheel;
+pub use color_map::{ColorMap, hue};
+pub use develop::{byte, linear};
 pub use pace::pace;
-pub use picture::{Picture, Pixels, Rgb};
+pub use picture::{DARK, LIGHT, Picture, Pixels, Rgb};

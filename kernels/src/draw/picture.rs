@@ -6,6 +6,10 @@ use crate::{Error, Result, Size};
 
 pub type Rgb = [u8; 3];
 
+/// The ground of boards and drawings, and what is drawn on it.
+pub const DARK: Rgb = [16, 18, 27];
+pub const LIGHT: Rgb = [244, 233, 205];
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Picture {
     pub size: Size,
@@ -20,7 +24,7 @@ pub struct Picture {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Pixels {
     /// At most 256 colours.
-    Indexed { palette: &'static [Rgb], indices: Vec<u8> },
+    Indexed { palette: Vec<Rgb>, indices: Vec<u8> },
     /// In memory each is red, green, blue and 255.
     Colors(Vec<u32>),
 }
@@ -29,7 +33,7 @@ pub enum Pixels {
 pub(super) const SHADES: u8 = 255;
 
 impl Picture {
-    pub(crate) fn indexed(size: Size, palette: &'static [Rgb], indices: Vec<u8>) -> Self {
+    pub(crate) fn indexed(size: Size, palette: Vec<Rgb>, indices: Vec<u8>) -> Self {
         Self { size, world: size, pixels: Pixels::Indexed { palette, indices }, legend: None }
     }
 
@@ -53,6 +57,9 @@ impl Picture {
             field.values().iter().map(|&value| if value.is_nan() { SHADES } else { shade(value) });
         let subject = name.map(|name| format!("{name}: ")).unwrap_or_default();
         let legend = Some(format!("{subject}{}, {low} to {high}", colors.name()));
-        Ok(Self { legend, ..Self::indexed(field.size(), colors.palette(), indices.collect()) })
+        Ok(Self {
+            legend,
+            ..Self::indexed(field.size(), colors.palette().into(), indices.collect())
+        })
     }
 }

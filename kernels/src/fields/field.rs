@@ -25,9 +25,18 @@ pub struct Scale {
     pub high: f32,
 }
 
+impl Scale {
+    pub const UNIT: Self = Self { name: None, colors: ColorMap::VIRIDIS, low: 0.0, high: 1.0 };
+
+    /// From 0 to `high`.
+    pub const fn named(name: &'static str, colors: ColorMap, high: f32) -> Self {
+        Self { name: Some(name), colors, low: 0.0, high }
+    }
+}
+
 impl Default for Scale {
     fn default() -> Self {
-        Self { name: None, colors: ColorMap::VIRIDIS, low: 0.0, high: 1.0 }
+        Self::UNIT
     }
 }
 
@@ -123,6 +132,19 @@ impl Field {
             row[x..x + from.len()].copy_from_slice(from);
         }
         Ok(())
+    }
+
+    /// In the middle of a field of 0s.
+    pub fn centred(&self, size: Size) -> Result<Self> {
+        let spare = size
+            .width()
+            .checked_sub(self.size.width())
+            .zip(size.height().checked_sub(self.size.height()));
+        let (across, down) = spare.ok_or_else(|| {
+            Error::new("size", format!("{size} is too small for cells of {}", self.size))
+        })?;
+        let mut whole = Self::filled(size, 0.0)?;
+        whole.paste(self, across / 2, down / 2).map(|()| whole)
     }
 
     pub fn crop(&self, x: usize, y: usize, size: Size) -> Result<Self> {

@@ -48,14 +48,6 @@ impl BitLattice {
         Self { size, edges, lattice }
     }
 
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
-    pub fn edges(&self) -> Edges {
-        self.edges
-    }
-
     pub fn board(&self) -> Board {
         let Shape { lines, height, .. } = self.lattice.layout.shape;
         let mut words = vec![0; lines * height];
@@ -182,20 +174,15 @@ impl<A: Automaton> Stencil for Counting<'_, A> {
         let (mut above, mut level) = (Row::read(simd, l0, m0, r0), Row::read(simd, out, m1, r1));
         for ((l, m), r) in positions {
             let below = Row::read(simd, l, m, r);
-            let cell = Moore {
-                alive: level.alive,
-                above: above.all,
-                beside: level.beside,
-                below: below.all,
-            };
-            self.automaton.update(simd, cell).store_slice(out);
+            self.automaton.update(simd, level.between(above, below)).store_slice(out);
             (out, above, level) = (l, level, below);
         }
     }
 }
 
+/// Some cells, with the counts that their own row gives.
 #[derive(Clone, Copy)]
-struct Row<S: Simd> {
+pub struct Row<S: Simd> {
     alive: S::u64s,
     beside: Count<S::u64s>,
     all: Count<S::u64s>,
@@ -204,8 +191,21 @@ struct Row<S: Simd> {
 impl<S: Simd> Row<S> {
     #[inline(always)]
     fn read(simd: S, left: &[u64], middle: &[u64], right: &[u64]) -> Self {
-        let (left, right) = (S::u64s::from_slice(simd, left), S::u64s::from_slice(simd, right));
-        let alive = S::u64s::from_slice(simd, middle);
+        let [left, alive, right] = [
+            S::u64s::from_slice(simd, left),
+            S::u64s::from_slice(simd, middle),
+            S::u64s::from_slice(simd, right),
+        ];
+        Self::of(left, alive, right)
+    }
+
+    #[inline(always)]
+    pub fn between(self, above: Self, below: Self) -> Moore<S::u64s> {
+        Moore { alive: self.alive, above: above.all, beside: self.beside, below: below.all }
+    }
+
+    #[inline(always)]
+    pub fn of(left: S::u64s, alive: S::u64s, right: S::u64s) -> Self {
         let beside = Count { ones: left ^ right, twos: left & right };
         Self { alive, beside, all: add::<S>(left, right, alive) }
     }

@@ -1,16 +1,18 @@
 //! Steps a 3 × 3 stencil on vector units and threads.
 //!
 //! The x axis is folded: with `n` lines, cell `x` lies in line `x % n`, in slot `x / n` of a vector
-//! (a lane for floats, a bit for automata). All nine neighbours are then whole, aligned vectors, and
+//! (a lane for floats and bytes, a bit for Life). All nine neighbours are then whole, aligned vectors, and
 //! only the first and last line need a shift. A line runs along y, and is cut into tiles.
 //!
 //! A tile starts a pass with `depth` ghost positions from each neighbour, then takes `depth` steps
 //! in place with no one to wait for. Tiling never changes a result.
 
 pub(crate) mod bits;
+pub(crate) mod bytes;
 pub(crate) mod floats;
 mod layout;
 mod ring;
+mod slots;
 
 use std::sync::Arc;
 

@@ -26,15 +26,13 @@ pub struct Morphology {
 /// With no `threshold`, Otsu's is used. A field that spans less than one step of its colour scale
 /// is flat, and has no features.
 pub fn morphology(field: &Field, threshold: Option<f32>) -> Result<Morphology> {
-    field.require("field", "finite", f32::is_finite)?;
-    let threshold = threshold.unwrap_or_else(|| otsu(field));
-    let features = features(field, threshold);
+    let (features, threshold) = blobs(field, threshold)?;
     let areas = features.iter().map(|feature| feature.area);
     let Some(largest) = areas.clone().max() else {
         return Ok(Morphology { threshold, ..Default::default() });
     };
     let covered = areas.sum::<usize>() as f64;
-    let mut ratios: Vec<f64> = features.iter().map(Feature::ratio).collect();
+    let mut ratios: Vec<f64> = features.iter().map(Blob::ratio).collect();
     ratios.sort_by(f64::total_cmp);
     Ok(Morphology {
         features: features.len(),
@@ -45,21 +43,38 @@ pub fn morphology(field: &Field, threshold: Option<f32>) -> Result<Morphology> {
     })
 }
 
-#[derive(Default)]
-struct Feature {
-    area: usize,
+/// One feature.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Blob {
+    pub area: usize,
     exposed_edges: usize,
+    /// The sums of its cells' columns and rows.
+    moments: [usize; 2],
 }
 
-impl Feature {
+impl Blob {
     /// A staircase is 4/π times as long as the curve that it follows, averaged over directions.
-    fn ratio(&self) -> f64 {
-        let perimeter = PI / 4.0 * self.exposed_edges as f64;
-        perimeter * perimeter / (4.0 * PI * self.area as f64)
+    pub fn perimeter(&self) -> f64 {
+        PI / 4.0 * self.exposed_edges as f64
+    }
+
+    pub fn ratio(&self) -> f64 {
+        self.perimeter() * self.perimeter() / (4.0 * PI * self.area as f64)
+    }
+
+    pub fn centre(&self) -> [f64; 2] {
+        self.moments.map(|moment| moment as f64 / self.area as f64)
     }
 }
 
-fn features(field: &Field, threshold: f32) -> Vec<Feature> {
+/// The features in order of their first cells, and the threshold, as for [`morphology`].
+pub fn blobs(field: &Field, threshold: Option<f32>) -> Result<(Vec<Blob>, f32)> {
+    field.require("field", "finite", f32::is_finite)?;
+    let threshold = threshold.unwrap_or_else(|| otsu(field));
+    Ok((features(field, threshold), threshold))
+}
+
+fn features(field: &Field, threshold: f32) -> Vec<Blob> {
     #[derive(Clone, Copy, PartialEq)]
     enum Cell {
         Outside,
@@ -82,12 +97,14 @@ fn features(field: &Field, threshold: f32) -> Vec<Feature> {
         if cells[start] != Cell::Unseen {
             continue;
         }
-        let mut feature = Feature::default();
+        let mut feature = Blob::default();
         cells[start] = Cell::Seen;
         stack.push(start);
         while let Some(at) = stack.pop() {
             let sides = [at - 1, at + 1, at - row, at + row];
             feature.area += 1;
+            feature.moments =
+                [feature.moments[0] + at % row - 1, feature.moments[1] + at / row - 1];
             feature.exposed_edges +=
                 sides.iter().filter(|&&side| cells[side] == Cell::Outside).count();
             for next in

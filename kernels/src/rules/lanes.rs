@@ -1,6 +1,6 @@
 //! [`Real`] on the CPU's vector units.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -31,9 +31,18 @@ impl<S: Simd> Real for Lanes<S> {
     }
 
     #[inline(always)]
-    fn saturate(self) -> Self {
-        let (zero, one) = (self.constant(0.0).ordered(), self.constant(1.0).ordered());
-        Self(self.ordered().max(zero).min(one).bitcast())
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
+        Self(self.0.simd_lt(other.0).select(yes.0, no.0))
+    }
+
+    #[inline(always)]
+    fn within(self, [low, high]: [f32; 2]) -> Self {
+        Self(
+            self.ordered()
+                .max(self.constant(low).ordered())
+                .min(self.constant(high).ordered())
+                .bitcast(),
+        )
     }
 
     #[inline(always)]
@@ -60,3 +69,4 @@ macro_rules! operator {
 operator!(Add, add);
 operator!(Sub, sub);
 operator!(Mul, mul);
+operator!(Div, div);

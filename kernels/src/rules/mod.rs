@@ -35,6 +35,7 @@ pub(crate) mod scalar;
 mod system;
 #[cfg(test)]
 mod tests;
+pub mod vector;
 
 pub use expr::{Expr, Table};
 pub use gpu::{Gpu, Shader};
@@ -45,6 +46,7 @@ pub(crate) use real::reaction_model;
 pub use real::{Reaction, Reagent, Real};
 pub(crate) use system::Projection;
 pub use system::{Engine, Settings, System};
+pub(crate) use vector::Vec2;
 
 /// Tests need an adapter. Mesa's software Vulkan will do.
 #[cfg(test)]

@@ -50,6 +50,10 @@ pub struct Look {
 
 pub struct Model {
     pub world: World,
+    /// Of a built-in model.
+    pub name: Option<&'static str>,
+    /// The least and most that each of its parameters may be.
+    pub(super) bounds: Vec<(&'static str, [f32; 2])>,
     pub(super) graph: Graph,
     channels: [Vec<String>; 2],
     pub(super) parameters: Vec<(String, Table)>,
@@ -116,6 +120,8 @@ impl Model {
         let (graph, number) = (Graph::new(), NUMBER.fetch_add(1, Relaxed));
         let draft = Self {
             world,
+            name: None,
+            bounds: Vec::new(),
             graph,
             channels,
             parameters,
@@ -130,6 +136,9 @@ impl Model {
         };
         DRAFTS.with_borrow_mut(|drafts| drafts.push(draft));
         let recorded = body(&Recorder(()));
+        if recorded.is_ok() {
+            Recorder(()).confine();
+        }
         let model = DRAFTS.with_borrow_mut(Vec::pop).expect("it was pushed above");
         recorded?;
         model.validate()?;
@@ -270,6 +279,16 @@ impl Recorder {
         table
     }
 
+    /// A parameter whose numbers are refused outside some bounds.
+    pub(crate) fn bounded(&self, name: &'static str, values: &[f32], bounds: [f32; 2]) -> Table {
+        with_draft(|draft| draft.bounds.push((name, bounds)));
+        self.parameter(name, values)
+    }
+
+    pub(crate) fn name(&self, name: &'static str) {
+        with_draft(|draft| draft.name = Some(name));
+    }
+
     /// Changes the world's boundary, for the passes that are recorded from now on.
     pub fn bound(&self, boundary: Boundary) {
         with_draft(|draft| draft.world.boundary = boundary);
@@ -279,11 +298,6 @@ impl Recorder {
     pub fn start(&self, domain: Domain, writes: &[(usize, Expr)]) {
         let passes = self.changing(domain, writes);
         with_draft(|draft| draft.start.extend(passes));
-        if domain == Domain::Particles {
-            let position = self.confined(domain, &[0, 1].map(|axis| (axis, Expr::own(axis))));
-            let confine = push(domain, position, Vec::new(), None);
-            with_draft(|draft| draft.confine = Some(confine));
-        }
     }
 
     /// A pass of each step. Channels that it does not write stay as they are.
@@ -295,11 +309,8 @@ impl Recorder {
     /// A pass of each step, written in WGSL.
     pub fn shader(&self, domain: Domain, shader: Shader) {
         let pass = push(domain, Vec::new(), Vec::new(), Some(shader));
-        with_draft(|draft| {
-            draft.step.extend(
-                [pass].into_iter().chain(draft.confine.filter(|_| domain == Domain::Particles)),
-            )
-        });
+        let confine = self.confine().filter(|_| domain == Domain::Particles);
+        with_draft(|draft| draft.step.extend([pass].into_iter().chain(confine)));
     }
 
     /// The linear red, green and blue of each cell.
@@ -325,6 +336,17 @@ impl Recorder {
         let alpha = alpha.clamp(0.0, 1.0);
         let [red, green, blue] = [red, green, blue].map(|part| part.clamp(0.0, 1000.0) * alpha);
         self.drawing(Domain::Particles, &[x, y, radius.min(128.0), red, green, blue, alpha]);
+    }
+
+    /// The pass that keeps particles in the world, if there are any.
+    fn confine(&self) -> Option<usize> {
+        if with_draft(|draft| draft.confine.is_none() && !draft.axes().is_empty()) {
+            let position =
+                self.confined(Domain::Particles, &[0, 1].map(|axis| (axis, Expr::own(axis))));
+            let confine = push(Domain::Particles, position, Vec::new(), None);
+            with_draft(|draft| draft.confine = Some(confine));
+        }
+        with_draft(|draft| draft.confine)
     }
 
     fn drawing(&self, domain: Domain, planes: &[Expr]) {

@@ -1,24 +1,66 @@
 //! The number type that updates are written over, so that each is written once.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Div, Mul, Sub};
 
 use super::{Boundary, Domain, Expr, Model, World};
 use crate::{Result, Size};
 
 /// A number, or many at once. Every operation gives the same bits on every CPU.
-pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
+pub trait Real:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
     /// `value`, as the same kind of number as `self`.
     fn constant(self, value: f32) -> Self;
 
     /// `self * factor + addend`, rounded once.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
 
-    /// The nearest value in `0..=1`.
-    fn saturate(self) -> Self;
+    /// `yes` where `self` is under `other`, and else `no`.
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self;
 
-    /// As [`Self::saturate`], but anything under `floor` (which is positive) becomes 0. That keeps
-    /// a decaying value from turning subnormal, where some CPUs are a hundred times slower.
-    fn saturate_above(self, floor: f32) -> Self;
+    /// 1 where `self` is under `other`, and else 0.
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        self.if_below(other, self.constant(1.0), self.constant(0.0))
+    }
+
+    /// The nearest value from `low` to `high`. Neither is negative.
+    #[inline(always)]
+    fn within(self, [low, high]: [f32; 2]) -> Self {
+        let raised = self.constant(low).if_below(self, self, self.constant(low));
+        raised.if_below(self.constant(high), raised, self.constant(high))
+    }
+
+    /// The nearest value up to 1, but anything under `floor` (which is positive) becomes 0. That
+    /// keeps a decaying value from turning subnormal, where some CPUs are a hundred times slower.
+    #[inline(always)]
+    fn saturate_above(self, floor: f32) -> Self {
+        self.if_below(self.constant(floor), self.constant(0.0), self.within([0.0, 1.0]))
+    }
+
+    /// The same guard for a value of either sign: under about 10⁻¹⁸, it becomes 0.
+    #[inline(always)]
+    fn flushed(self) -> Self {
+        let size = self.if_below(self.constant(0.0), self.constant(0.0) - self, self);
+        size.if_below(self.constant(1e-18), self.constant(0.0), self)
+    }
+}
+
+impl Real for f32 {
+    #[inline(always)]
+    fn constant(self, value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        f32::mul_add(self, factor, addend)
+    }
+
+    #[inline(always)]
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
+        if self < other { yes } else { no }
+    }
 }
 
 /// What a reaction–diffusion update sees of one channel.
@@ -43,12 +85,8 @@ impl Real for Expr {
         self.fused(factor, addend)
     }
 
-    fn saturate(self) -> Self {
-        self.clamp(0.0, 1.0)
-    }
-
-    fn saturate_above(self, floor: f32) -> Self {
-        self.lt(floor).select(0.0, self.min(1.0))
+    fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
+        self.lt(other).select(yes, no)
     }
 }
 

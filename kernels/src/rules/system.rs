@@ -129,6 +129,9 @@ impl System {
     }
 
     pub fn with_parameter(&self, name: &str, values: &[f32]) -> Result<Self> {
+        for &(name, [low, high]) in self.model.bounds.iter().filter(|(known, _)| *known == name) {
+            values.iter().try_for_each(|&value| Error::unless_within(name, value, low, high))?;
+        }
         match self.model.parameters.iter().find(|(known, _)| known == name) {
             Some((_, table)) if table.range().len() == values.len() => {
                 Ok(self.with_values(table.start, values))

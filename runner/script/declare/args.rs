@@ -93,6 +93,10 @@ pub fn type_name(name: &str) -> String {
         "array" => "an array",
         "Fn" => "a closure",
         "Traced" => "a traced value",
+        "Lines" => "lines",
+        generic if generic.contains("Reacting<") => {
+            return type_name(generic.split("Params").next().unwrap_or_default());
+        }
         text if text.to_lowercase().contains("string") => "text",
         range if range.contains("range") => "a range",
         path => {

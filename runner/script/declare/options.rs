@@ -9,7 +9,7 @@ use crate::script::problem::{Failure, Outcome};
 pub struct OptionDoc {
     pub name: &'static str,
     pub expects: String,
-    pub doc: &'static str,
+    pub doc: std::borrow::Cow<'static, str>,
 }
 
 pub trait Options: Sized {
@@ -45,7 +45,7 @@ macro_rules! options {
 
             impl Options for $name {
                 fn docs() -> Vec<OptionDoc> {
-                    let own = [$(OptionDoc { name: stringify!($key), expects: <$type>::expects(), doc: concat!($($doc),+) }),*];
+                    let own = [$(OptionDoc { name: stringify!($key), expects: <$type>::expects(), doc: concat!($($doc),+).into() }),*];
                     own.into_iter()$(.chain(<$rest_type>::docs()))?.collect()
                 }
 

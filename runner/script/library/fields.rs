@@ -1,28 +1,15 @@
 //! Fields: making them, reading them, and arithmetic on all their cells at once.
 
-use std::sync::Arc;
-
 use orbium_kernels::Size;
 use orbium_kernels::draw::ColorMap;
 use orbium_kernels::fields::{Field, Scale};
-use orbium_kernels::measure::morphology;
 use rhai::{Array, Dynamic};
 
 use super::figures::Image;
 use super::random::Seed;
 use super::record;
-use crate::script::declare::{Api, Arg, Finite, Mismatch, Object, Unused, arg, choose, options};
+use crate::script::declare::{Api, Arg, Finite, Mismatch, Object, Unused, arg, choose};
 use crate::script::problem::{Failure, Outcome};
-
-options! {
-    struct MorphologyOptions {
-        /// Cells above this are inside a feature. By default Otsu's threshold, and then a field that spans less than 1/256 of
-        /// its colour scale has no features.
-        threshold: Finite,
-    }
-}
-
-const MORPHOLOGY: [&str; 5] = ["features", "coverage", "largest_share", "ratio", "threshold"];
 
 pub fn declare(api: &mut Api) {
     api.topic("Fields", "A field is a grid of 32-bit floats. It is drawn in viridis from 0 to 1, unless its model gives it another scale.");
@@ -74,19 +61,6 @@ pub fn declare(api: &mut Api) {
     api.declare("field.sum()", "", |field: Field| field.sum());
     api.declare("field.min()", "", |field: Field| field.range()[0]);
     api.declare("field.max()", "", |field: Field| field.range()[1]);
-    api.declare(
-        "field.morphology(options)",
-        "The shapes in a field, as `#{ features, coverage, largest_share, ratio, threshold }`. A feature is an 8-connected region \
-         of 4 cells or more, not joined across the edges. `coverage` is the share of cells in features, and `largest_share` the \
-         share of those in the largest. `ratio` is the median of perimeter² / (4π · area): about 1 for discs, and more for stripes.",
-        |field: Field, options: MorphologyOptions| {
-            morphology(&field, options.threshold.map(|threshold| threshold.0 as f32)).map(|found| {
-                let (features, threshold) = (found.features as i64, f64::from(found.threshold));
-                record(MORPHOLOGY, [features.into(), found.coverage.into(), found.largest_share.into(), found.ratio.into(), threshold.into()])
-            })
-        },
-    )
-    .with_keys(&MORPHOLOGY);
     api.declare(
         "field.colormap(name, low, high)",
         "An image in viridis, magma, inferno, plasma, cividis, turbo, red-blue or gray. The range is the field's own unless it is \
@@ -171,7 +145,7 @@ fn colormap(
         (choose("name", &name, ColorMap::all().map(|map| (map.name(), map)))?, field.scale());
     let (low, high) =
         (low.map_or(own.low, |low| low.0 as f32), high.map_or(own.high, |high| high.0 as f32));
-    Ok(Image(Arc::new(field.picture(Scale { colors, low, high, ..own })?)))
+    Ok(Image::new(field.picture(Scale { colors, low, high, ..own })?))
 }
 
 fn paste(

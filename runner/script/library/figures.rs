@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use orbium_kernels::draw::{Canvas, Picture};
-use orbium_kernels::fields::Field;
+use orbium_kernels::draw::Picture;
 use rayon::prelude::*;
 use rhai::{Array, Dynamic, Engine, NativeCallContext, Scope};
 
-use super::simulation::AnySimulation;
+use super::subject::Subject;
 pub use crate::events::Encoding;
-use crate::events::{self, Event, Panel, Value};
+use crate::events::{self, Event, Panel, Saved, Value};
 use crate::script::declare::{Api, Arg, Count, Mismatch, Object, Text, Unused, arg, options};
 use crate::script::host;
 use crate::script::problem::{Failure, Outcome};
@@ -35,20 +34,42 @@ pub fn declare(api: &mut Api) {
     api.topic("Figures", "Pictures keep their own resolution, at most 16,384 pixels a side, and the browser scales them.");
     api.declare(
         "show(value, options)",
-        "Draws a simulation, field, image, montage, plot or table. An array of pictures is a montage. Anything else is printed.",
+        "Draws a simulation, field, image, lines, mesh, montage, plot or table. An array of pictures is a montage. Anything else is printed.",
         |context: &NativeCallContext, value: Dynamic, options: ShowOptions| show(context.engine(), value, options.caption),
     );
     api.declare(
         "montage(panels, options)",
-        "Pictures side by side. Each panel is a simulation, field or image, or `[label, picture]`.",
+        "Pictures side by side. Each panel is a simulation, field, image, lines or mesh, or `[label, picture]`.",
         |panels: Panels, options: MontageOptions| {
-            montage(panels, options.columns, Encoding::Kept)
+            montage(panels, options.columns, Encoding::Still)
                 .map(|(figure, legend)| Figure::new(figure, legend))
         },
     )
     .when_unused(Unused::Show);
+    api.declare(
+        "download(name, text)",
+        "Offers some text as a file to save, as in `download(\"ash.rle\", board.rle())`. It counts as a figure, so `run --out` writes it.",
+        download,
+    );
     api.object::<Image>();
     api.object::<Figure>();
+}
+
+fn download(name: String, text: String) -> Outcome<()> {
+    let parts = name.rsplit_once('.').filter(|(stem, extension)| {
+        let is_plain = |symbol: char| symbol.is_alphanumeric() || " -_.".contains(symbol);
+        stem.starts_with(char::is_alphanumeric)
+            && name.chars().all(is_plain)
+            && (1..=8).contains(&extension.len())
+    });
+    let (_, extension) = parts.ok_or_else(|| {
+        Failure::about(
+            "name",
+            format!("must be a plain file name with an extension, but is {name:?}"),
+        )
+    })?;
+    let figure = events::Figure::File { file: Saved { extension: extension.into(), text }, name };
+    host::emit(Event::Figure { figure, caption: None, legend: Vec::new() })
 }
 
 /// Shows a box's last value, unless that is what it has just measured.
@@ -72,7 +93,7 @@ fn show(engine: &Engine, value: Dynamic, caption: Option<String>) -> Outcome<()>
     let figure = if value.is::<Figure>() {
         value.cast::<Figure>()
     } else if is_panel(&value) || is_list {
-        drawn(value, None, Encoding::Kept).map(|(figure, legend)| Figure::new(figure, legend))?
+        drawn(value, None, Encoding::Still).map(|(figure, legend)| Figure::new(figure, legend))?
     } else {
         let text: String = engine.eval_expression_with_scope(
             Scope::new().push_dynamic("value", value),
@@ -141,6 +162,12 @@ impl Object for Figure {
 #[derive(Clone)]
 pub struct Image(pub Arc<Picture>);
 
+impl Image {
+    pub fn new(picture: Picture) -> Self {
+        Self(Arc::new(picture))
+    }
+}
+
 impl Object for Image {
     const NAME: &'static str = "Image";
 
@@ -150,7 +177,7 @@ impl Object for Image {
 }
 
 /// One or more labelled pictures.
-pub struct Panels(Vec<(String, Image)>);
+pub struct Panels(Vec<(String, Subject)>);
 
 arg!(
     Panels,
@@ -178,35 +205,40 @@ impl Panels {
 
     /// The panels, and each colour scale among them once.
     pub fn encode(self, encoding: Encoding) -> Outcome<(Vec<Panel>, Vec<String>)> {
-        let mut legend = indexmap::IndexSet::new();
-        for (_, Image(picture)) in &self.0 {
-            if picture.size.width().max(picture.size.height()) > MAX_SIDE {
-                let message = format!(
-                    "a picture of {} is past the limit of {MAX_SIDE} pixels a side",
-                    picture.size
-                );
-                return Err(Failure::new(message)
-                    .hint("show a part of it, with `.crop(…)` on its field".to_owned()));
-            }
-            if picture.size.cells() == 0 {
-                return Err(Failure::new("an empty field cannot be drawn"));
-            }
-            legend.extend(picture.legend.clone());
-        }
-        let panels = self
+        let encoded: Vec<_> = self
             .0
             .into_par_iter()
-            .map(|(label, image)| Panel::new(label, Arc::unwrap_or_clone(image.0), encoding))
-            .collect::<Result<_, _>>();
-        Ok((panels.map_err(|error| Failure::new(error.to_string()))?, legend.into_iter().collect()))
+            .map(|(label, subject)| encode(label, subject, encoding))
+            .collect();
+        let (panels, legend): (_, Vec<_>) = encoded.into_iter().collect::<Outcome<_>>()?;
+        Ok((
+            panels,
+            legend.into_iter().flatten().collect::<indexmap::IndexSet<_>>().into_iter().collect(),
+        ))
     }
 }
 
+/// A panel, and its colour scale.
+fn encode(label: String, subject: Subject, encoding: Encoding) -> Outcome<(Panel, Option<String>)> {
+    let (saved, solid) = if encoding == Encoding::Still { subject.extras()? } else { (None, None) };
+    let mut picture = subject.picture()?;
+    if picture.size.width().max(picture.size.height()) > MAX_SIDE {
+        let message =
+            format!("a picture of {} is past the limit of {MAX_SIDE} pixels a side", picture.size);
+        return Err(Failure::new(message)
+            .hint("show a part of it, with `.crop(…)` on its field".to_owned()));
+    }
+    if picture.size.cells() == 0 {
+        return Err(Failure::new("an empty field cannot be drawn"));
+    }
+    let legend = picture.legend.take();
+    let panel =
+        Panel::new(label, picture, encoding).map_err(|error| Failure::new(error.to_string()))?;
+    Ok((Panel { saved, solid, ..panel }, legend))
+}
+
 fn is_picture(value: &Dynamic) -> bool {
-    value.is::<Image>()
-        || value.is::<Canvas>()
-        || value.is::<Field>()
-        || AnySimulation::types().contains(&value.type_id())
+    Subject::types().contains(&value.type_id())
 }
 
 fn is_panel(value: &Dynamic) -> bool {
@@ -214,7 +246,7 @@ fn is_panel(value: &Dynamic) -> bool {
     is_picture(value) || value.as_array_ref().is_ok_and(|items| labelled(&items))
 }
 
-fn panel(value: Dynamic) -> Result<(String, Image), Mismatch> {
+fn panel(value: Dynamic) -> Result<(String, Subject), Mismatch> {
     let (label, subject) = match value.try_cast_result::<Array>() {
         Ok(pair) => {
             let [label, subject] = <[Dynamic; 2]>::take(pair.into())?;
@@ -222,12 +254,5 @@ fn panel(value: Dynamic) -> Result<(String, Image), Mismatch> {
         }
         Err(subject) => (String::new(), subject),
     };
-    let picture =
-        match subject.try_cast_result::<Image>().map_err(Dynamic::try_cast_result::<Field>) {
-            Ok(image) => return Ok((label, image)),
-            Err(Ok(field)) => field.picture(field.scale())?,
-            Err(Err(other)) if other.is::<Canvas>() => other.cast::<Canvas>().picture()?,
-            Err(Err(other)) => AnySimulation::take(other)?.picture()?,
-        };
-    Ok((label, Image(Arc::new(picture))))
+    Ok((label, Subject::take(subject)?))
 }

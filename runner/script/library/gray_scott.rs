@@ -5,6 +5,7 @@ use orbium_kernels::{Simulation, Size};
 
 use super::fields::{Grid, sides};
 use super::random::Seed;
+use super::reactions;
 use crate::script::declare::{Api, Count, Object, Unused, choose, options};
 use crate::script::device::{self, Device};
 use crate::script::problem::{Failure, Outcome};
@@ -58,10 +59,7 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "gray_scott.field(name)",
         "`\"u\"`, drawn in viridis from 0 to 1, or `\"v\"` (the default), drawn in magma from 0 to 0.5.",
-        |sim: GrayScott, name: Option<String>| {
-            let fields = [("u", GrayScott::u as fn(&_) -> _), ("v", GrayScott::v)];
-            choose("name", name.as_deref().unwrap_or("v"), fields).and_then(|field| Ok(field(&sim)?))
-        },
+        reactions::named::<GrayScottParams, 2, 4>,
     );
     api.declare(
         "gray_scott.size",
@@ -78,41 +76,34 @@ pub fn declare(api: &mut Api) {
 fn start(Start { size, patches, patch_size, seed, settings }: Start) -> Outcome<GrayScott> {
     let (params, engine) =
         (settings.over(GrayScottParams::default())?, device::engine(settings.device, false)?);
-    let Some(given) = settings.u.as_ref().or(settings.v.as_ref()).map(|grid| grid.0.size()) else {
+    let size = reactions::size_of(size, [&settings.u, &settings.v])?;
+    if settings.u.is_none() && settings.v.is_none() {
         let usual = Patches::default();
         let patches = Patches {
             count: patches.unwrap_or(usual.count),
             size: patch_size.map_or(usual.size, |size| size.0),
             seed: seed.unwrap_or_default().0,
         };
-        let [u, v] = patches.fields(size.map_or(Size::square(128), Ok)?)?;
-        return Ok(GrayScott::new(params, &u, &v, &engine)?);
-    };
+        let [u, v] = patches.fields(size)?;
+        return Ok(GrayScott::new(params, [&u, &v], &engine)?);
+    }
     if patches.is_some_and(|count| count > 0) {
         return Err(Failure::about("patches", "cannot be drawn on a given `u` or `v`")
             .hint("add them with `.paste(…)`".to_owned()));
     }
-    if let Some(size) = size.filter(|&size| size != given) {
-        return Err(Failure::about("size", format!("is {size}, but the given field is {given}")));
-    }
     let or_flat = |grid: Option<Grid>, value| {
-        grid.map_or_else(|| Field::filled(given, value), |grid| Ok(grid.0))
+        grid.map_or_else(|| Field::filled(size, value), |grid| Ok(grid.0))
     };
-    Ok(GrayScott::new(params, &or_flat(settings.u, 1.0)?, &or_flat(settings.v, 0.0)?, &engine)?)
+    Ok(GrayScott::new(params, [&or_flat(settings.u, 1.0)?, &or_flat(settings.v, 0.0)?], &engine)?)
 }
 
 fn set(sim: GrayScott, settings: Settings) -> Outcome<GrayScott> {
-    let sim = sim.with_params(settings.over(sim.params())?)?;
-    if settings.u.is_none() && settings.v.is_none() && settings.device.is_none() {
-        return Ok(sim);
-    }
-    let engine =
-        settings.device.map_or(Ok(sim.engine()), |asked| device::engine(Some(asked), false))?;
-    let (u, v) = (
-        settings.u.map_or_else(|| sim.u(), |grid| Ok(grid.0))?,
-        settings.v.map_or_else(|| sim.v(), |grid| Ok(grid.0))?,
-    );
-    Ok(sim.with_fields(&u, &v, &engine)?)
+    reactions::changed(
+        &sim,
+        settings.over(sim.params())?,
+        [settings.u, settings.v],
+        settings.device,
+    )
 }
 
 impl Settings {

@@ -2,23 +2,38 @@
 
 mod animate;
 mod arrays;
+mod catalogue;
 mod charts;
+mod clusters;
+mod colonization;
+mod cyclic;
+mod elementary;
 mod fields;
 mod figures;
 mod gray_scott;
 mod inputs;
+mod lenia;
 mod life;
+mod life3d;
+mod lines;
 mod live;
+mod lsystem;
+mod measures;
+mod meshes;
 mod numbers;
 mod output;
 mod parallel;
+mod physarum;
 mod random;
+mod reactions;
 mod rules;
 mod simulation;
+mod subject;
 
 use std::sync::LazyLock;
 
 use super::declare::Api;
+use super::problem::{Failure, Outcome};
 pub use figures::show_last;
 pub use live::show_pending;
 pub use parallel::holds_state;
@@ -36,9 +51,21 @@ pub fn api() -> &'static Api {
             live::declare,
             simulation::declare,
             life::declare,
+            elementary::declare,
+            cyclic::declare,
+            life3d::declare,
             gray_scott::declare,
+            reactions::declare,
+            lenia::declare,
+            physarum::declare,
+            clusters::declare,
+            lsystem::declare,
+            colonization::declare,
             rules::declare,
             fields::declare,
+            measures::declare,
+            lines::declare,
+            meshes::declare,
             random::declare,
             arrays::declare,
             parallel::declare,
@@ -53,4 +80,16 @@ pub fn api() -> &'static Api {
 /// A map for a script, from its keys and their values.
 fn record<const N: usize>(keys: [&str; N], values: [rhai::Dynamic; N]) -> rhai::Map {
     keys.into_iter().map(Into::into).zip(values).collect()
+}
+
+/// Refuses two options that say the same thing. Each comes with whether it was given.
+fn one_of<const N: usize>(options: [(&str, bool); N]) -> Outcome<()> {
+    let mut given = options.into_iter().filter_map(|(name, given)| given.then_some(name));
+    match given.next().zip(given.next()) {
+        Some((first, second)) => Err(Failure::about(
+            second,
+            format!("and `{first}` each say how it starts; give one of them"),
+        )),
+        None => Ok(()),
+    }
 }

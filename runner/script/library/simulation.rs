@@ -1,11 +1,12 @@
 //! The methods that every simulation has.
 
 use std::any::TypeId;
-use std::sync::Arc;
 
-use orbium_kernels::automata::Life;
+use orbium_kernels::automata::{Cyclic, Elementary, Life, Life3d};
 use orbium_kernels::draw::Picture;
-use orbium_kernels::fields::GrayScott;
+use orbium_kernels::fields::{Diffusion, GiererMeinhardt, GrayScott, Lenia};
+use orbium_kernels::growth::{Cluster, Colonization, LSystem};
+use orbium_kernels::particles::Physarum;
 use orbium_kernels::rules::{Engine, System};
 use orbium_kernels::{Result, Simulation};
 use rhai::Dynamic;
@@ -32,7 +33,7 @@ pub fn declare(api: &mut Api) {
         |sim: AnySimulation| crate::script::device::name(&sim.engine()),
     );
     api.declare("sim.image()", "Its default picture.", |sim: AnySimulation| {
-        sim.picture().map(|picture| Image(Arc::new(picture)))
+        sim.picture().map(Image::new)
     });
     api.declare(
         "sim == other",
@@ -100,4 +101,18 @@ macro_rules! simulations {
     };
 }
 
-simulations!(Life, GrayScott, System);
+simulations!(
+    Life,
+    Elementary,
+    Cyclic,
+    Life3d,
+    GrayScott,
+    Diffusion,
+    GiererMeinhardt,
+    Lenia,
+    Physarum,
+    Cluster,
+    LSystem,
+    Colonization,
+    System
+);

@@ -24,7 +24,7 @@ export function figure(
   return el(
     "figure",
     content instanceof HTMLElement ? "clip" : content.kind,
-    content instanceof HTMLElement ? content : draw(content),
+    content instanceof HTMLElement ? content : draw(content, download),
     el(
       "figcaption",
       {},
@@ -39,16 +39,18 @@ export function scales(legend: string[]): HTMLElement[] {
   return legend.map((scale) => el("span", "legend", scale));
 }
 
-export function draw(content: Still): Element {
+export function draw(content: Still, download?: Download): Element {
   switch (content.kind) {
     case "image":
-      return stills([content.panel], 1);
+      return stills([content.panel], 1, download);
     case "montage":
-      return stills(content.panels, content.columns);
+      return stills(content.panels, content.columns, download);
     case "plot":
       return plot(content);
     case "table":
       return table(content);
+    case "file":
+      return el("a", { href: download?.href ?? "", download: content.name }, `Download ${content.name}`);
   }
 }
 

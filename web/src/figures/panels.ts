@@ -1,7 +1,8 @@
 // Labelled pictures in a grid, scaled by the browser.
 
 import { el } from "../dom";
-import type { Panel } from "../protocol";
+import type { Panel, Solid } from "../protocol";
+import type { Download } from "./figure";
 
 /** Past this width a picture is being shrunk, and hard pixel edges would alias. */
 const CRISP_WIDTH = 720;
@@ -32,8 +33,8 @@ export function grid(cells: Cell[], panels: Panel[], columns: number): HTMLEleme
   return element;
 }
 
-export function stills(panels: Panel[], columns: number): HTMLElement {
-  const cells = panels.map((panel): Cell => {
+export function stills(panels: Panel[], columns: number, download?: Download): HTMLElement {
+  const cells = panels.map((panel, place): Cell => {
     const { width, height, label } = panel;
     // A data URL has nothing to revoke, and can still be saved or copied.
     const src = `data:image/png;base64,${btoa(Array.from(panel.data, (byte) => String.fromCharCode(byte)).join(""))}`;
@@ -45,7 +46,39 @@ export function stills(panels: Panel[], columns: number): HTMLElement {
       decoding: "sync",
       draggable: false,
     });
-    return { picture, label: el("div", "label", label) };
+    const which = panels.length > 1 ? `-${place + 1}` : "";
+    const kinds = panel.saved ? [panel.saved.extension] : panel.solid ? ["stl", "obj"] : [];
+    const links = kinds.map(
+      (kind) =>
+        download &&
+        el(
+          "a",
+          {
+            href: `${download.href}?panel=${place}&kind=${kind}`,
+            download: download.download.replace(/\.png$/, `${which}.${kind}`),
+            title: `Download as ${kind.toUpperCase()}`,
+          },
+          kind.toUpperCase(),
+        ),
+    );
+    return {
+      picture: panel.solid ? turnable(picture, panel.solid) : picture,
+      label: el("div", "label", label, links.length > 0 && el("span", "sources", ...links)),
+    };
   });
   return grid(cells, panels, columns);
+}
+
+/** A canvas that shows the picture until someone reaches for it. Without WebGL, it stays so. */
+function turnable(picture: HTMLImageElement, solid: Solid): HTMLElement {
+  const { width, height, alt } = picture;
+  const title = "Drag, or use the arrow keys, to turn it. Ctrl and the wheel zoom.";
+  const canvas = el("canvas", { width, height, title, tabIndex: 0, role: "img", ariaLabel: alt, className: "solid" });
+  picture.onload = () => canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  const start = async (): Promise<void> => {
+    canvas.onpointerenter = canvas.onfocus = picture.onload = null;
+    (await import("./orbit")).orbit(canvas, solid);
+  };
+  canvas.onpointerenter = canvas.onfocus = start;
+  return canvas;
 }

@@ -46,8 +46,8 @@ fn life_as_a_rule_equals_the_built_in() {
         for (edges, boundary) in [(Edges::Wrap, Boundary::Wrap), (Edges::Wall, Boundary::Wall)] {
             let world = world(width, height, 0, boundary);
             let board = Board::soup(world.size, 0.4, 1).unwrap();
-            let expected =
-                Life::new(&board, LifeRule::CONWAY, edges).step(300).board().field().unwrap();
+            let start = Life::new(&board, &LifeRule::conway(), edges).unwrap();
+            let expected = start.step(300).field().unwrap();
             for engine in engines() {
                 let life =
                     system(world, [&["alive"], &[]], Settings::default(), &engine, |model| {
@@ -62,7 +62,7 @@ fn life_as_a_rule_equals_the_built_in() {
                         );
                     });
                 let end = life
-                    .with_channel(Domain::Grid, 0, board.field().unwrap().values())
+                    .with_channel(Domain::Grid, 0, start.field().unwrap().values())
                     .unwrap()
                     .step(1)
                     .unwrap()

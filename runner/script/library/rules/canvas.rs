@@ -92,18 +92,12 @@ pub fn declare(api: &mut Api) {
 
 impl Lights {
     fn over(self, base: Lighting) -> Outcome<Lighting> {
-        let background = self
-            .background
-            .map(|Color(color)| {
-                color.numbers().ok_or_else(|| Failure::about("background", "cannot be traced"))
-            })
-            .transpose()?;
         Ok(Lighting {
             fade: self.fade.map_or(base.fade, |fade| fade as f32),
             exposure: self.exposure.map_or(base.exposure, |exposure| exposure as f32),
-            background: background.map_or(base.background, |parts| {
-                std::array::from_fn(|part| parts[part % parts.len()])
-            }),
+            background: self
+                .background
+                .map_or(Ok(base.background), |color| color.plain("background"))?,
             camera: self
                 .camera
                 .map(|view| view.over(base.camera.unwrap_or_default()))

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use orbium_kernels::Size;
+use orbium_kernels::rules::vector::length;
 use orbium_kernels::rules::{Domain, Expr, Reduction, Table};
 use rhai::{Dynamic, Map};
 
-use super::functions::{direction, length};
+use super::functions::direction;
 use super::traced::{Numbers, Operand, value};
 use crate::diagnostic::suggest;
 use crate::script::declare::{Api, Arg, Object};

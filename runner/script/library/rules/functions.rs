@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use orbium_kernels::draw::{ColorMap, linear};
+use orbium_kernels::rules::vector::{dot, length, unit_scale};
 use orbium_kernels::rules::{Expr, Table, noise};
 use rhai::{Array, Dynamic, ImmutableString};
 
@@ -228,16 +229,8 @@ fn noises(api: &mut Api) {
     });
 }
 
-fn dot(a: &[Expr], b: &[Expr]) -> Expr {
-    a.iter().zip(b).fold(0.0.into(), |sum: Expr, (&a, &b)| sum + a * b)
-}
-
-pub fn length(v: &[Expr]) -> Expr {
-    dot(v, v).sqrt()
-}
-
 pub fn direction(v: &[Expr]) -> Vec<Expr> {
-    let scale = 1.0 / length(v).max(1e-19);
+    let scale = unit_scale(v);
     v.iter().map(|&part| part * scale).collect()
 }
 
@@ -288,6 +281,14 @@ fn lookup(items: Vec<Dynamic>, index: Operand) -> Outcome<Dynamic> {
 
 /// A `vec3`, a grey, or hex text.
 pub struct Color(pub Operand);
+
+impl Color {
+    /// Linear red, green and blue, for an option outside a rule.
+    pub fn plain(self, option: &str) -> Outcome<[f32; 3]> {
+        let parts = self.0.numbers().ok_or_else(|| Failure::about(option, "cannot be traced"))?;
+        Ok(std::array::from_fn(|part| parts[part % parts.len()]))
+    }
+}
 
 arg!(
     Color,

@@ -1,6 +1,7 @@
 //! Rules that authors write. A closure is called once, on traced values, which records its graph.
 
 mod canvas;
+mod crowds;
 mod element;
 mod functions;
 mod record;
@@ -8,11 +9,13 @@ mod system;
 mod traced;
 
 use crate::script::declare::Api;
-pub use traced::Traced;
+pub use functions::Color;
+pub use traced::{Numbers, Traced, Vector};
 
 pub fn declare(api: &mut Api) {
     system::declare(api);
     element::declare(api);
     functions::declare(api);
     canvas::declare(api);
+    crowds::declare(api);
 }

@@ -73,7 +73,7 @@ options! {
 }
 
 options! {
-    struct SetOptions {
+    pub struct SetOptions {
         /// A map of parameters. A parameter or a channel can also be a key of its own, as in `sim.set(#{ rate: 0.1 })`.
         params: Map,
         ..rest: Both<Motion, Loose>
@@ -127,9 +127,7 @@ fn grid(
 fn particles(context: &NativeCallContext, options: ParticleOptions) -> Outcome<System> {
     let ParticleOptions { count, size, edges, pair, grid, rest: Both(layer, motion) } = options;
     let (count, has_depth) = match &motion.positions {
-        Some(Data { values, width }) => {
-            (count.unwrap_or(values.len() / width.max(&1)), *width == 3)
-        }
+        Some(data) => (count.unwrap_or(data.rows()), data.width == 3),
         None => (count.unwrap_or(1000), false),
     };
     let world = World {
@@ -169,7 +167,7 @@ fn start(model: orbium_kernels::rules::Model, dt: f64, mut motion: Motion) -> Ou
     motion.with_data(System::new(model, settings, &engine)?)
 }
 
-fn set(
+pub fn set(
     mut system: System,
     SetOptions { params, rest: Both(motion, Loose(loose)) }: SetOptions,
 ) -> Outcome<System> {
@@ -180,16 +178,25 @@ fn set(
     for (name, given) in params.into_iter().flatten().chain(loose) {
         system = match system.parameter(&name).map(<[f32]>::len) {
             Some(len) => {
-                let wrong =
-                    |_| Failure::about(&name, format!("must keep its shape, of {len} numbers"));
-                system
-                    .with_parameter(&name, &Numbers::named(&name, given)?.values)
-                    .map_err(wrong)?
+                let values = Numbers::named(&name, given)?.values;
+                if values.len() != len {
+                    return Err(Failure::about(
+                        &name,
+                        format!("must keep its shape, of {len} numbers"),
+                    ));
+                }
+                system.with_parameter(&name, &values)?
             }
             None => write(system, &name, given)?,
         };
     }
     motion.with_data(system)
+}
+
+impl SetOptions {
+    pub fn positions(&self) -> Option<&Data> {
+        self.rest.0.positions.as_ref()
+    }
 }
 
 impl Motion {
@@ -267,10 +274,16 @@ fn write(system: System, name: &str, given: Dynamic) -> Outcome<System> {
 }
 
 /// A field, or arrays of numbers.
-struct Data {
+pub struct Data {
     values: Vec<f32>,
     /// The length of a row.
     width: usize,
+}
+
+impl Data {
+    pub fn rows(&self) -> usize {
+        self.values.len() / self.width.max(1)
+    }
 }
 
 arg!(Data, "a field, or arrays of numbers", [Field, rhai::Array], |value| match value
@@ -334,7 +347,8 @@ impl Object for System {
                 model.channels(Domain::Grid).join(", ")
             ),
             channels => format!(
-                "Particles({} in {}, step {}: {})",
+                "{}({} in {}, step {}: {})",
+                model.name.unwrap_or("Particles"),
                 world.count,
                 world.size,
                 self.steps(),

@@ -1,0 +1,126 @@
+//! A rectangle of cells, a byte to each, with no rule attached.
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::Edges;
+use crate::draw::{Picture, Rgb};
+use crate::fields::Field;
+use crate::{Result, Size};
+
+/// Cells to a thread's share of a step.
+const GRAIN: usize = 1 << 14;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct States {
+    size: Size,
+    cells: Vec<u8>,
+}
+
+impl States {
+    /// Every value must be a whole number under `states`.
+    pub fn from_field(field: &Field, states: usize) -> Result<Self> {
+        let wanted = if states == 2 {
+            "0 or 1".into()
+        } else {
+            format!("a whole number from 0 to {}", states - 1)
+        };
+        field.require("cells", &wanted, |value| {
+            value.fract() == 0.0 && (0.0..states as f32).contains(&value)
+        })?;
+        Ok(Self::of(field.size(), field.values().iter().map(|&value| value as u8).collect()))
+    }
+
+    /// Stepping holds four copies.
+    pub(super) fn empty(size: Size) -> Result<Self> {
+        Ok(Self::of(size, vec![0; size.fits(4.0)?.cells()]))
+    }
+
+    pub(crate) fn of(size: Size, cells: Vec<u8>) -> Self {
+        Self { size, cells }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Row by row.
+    pub fn cells(&self) -> &[u8] {
+        &self.cells
+    }
+
+    pub(super) fn cells_mut(&mut self) -> &mut [u8] {
+        &mut self.cells
+    }
+
+    /// The place and state of each cell that is not 0.
+    pub fn live(&self) -> impl Iterator<Item = ([i64; 2], u8)> {
+        let rows = (0..).zip(self.cells.chunks_exact(self.size.width()));
+        rows.flat_map(|(y, row)| {
+            (0..).zip(row).filter(|(_, state)| **state > 0).map(move |(x, &state)| ([x, y], state))
+        })
+    }
+
+    pub fn field(&self) -> Result<Field> {
+        Field::new(self.size.fits(4.0)?, self.cells.iter().map(|&state| state.into()).collect())
+    }
+
+    pub(super) fn picture(self, palette: Vec<Rgb>, legend: Option<String>) -> Picture {
+        Picture { legend, ..Picture::indexed(self.size, palette, self.cells) }
+    }
+
+    /// The next generation. `band` is given some rows with `radius` more cells on every side, the
+    /// length of one of those rows, and the cells to fill.
+    pub(super) fn step(
+        &self,
+        level: Level,
+        radius: usize,
+        edges: Edges,
+        band: impl Fn(&[u8], usize, &mut [u8]) + Sync,
+    ) -> Self {
+        let (width, height) = (self.size.width(), self.size.height());
+        let (stride, rows) = (width + 2 * radius, GRAIN.div_ceil(width).max(8 * radius));
+        let mut next = vec![0; self.cells.len()];
+        next.par_chunks_mut(rows * width).enumerate().for_each(|(index, cells)| {
+            let mut padded = vec![0; (cells.len() / width + 2 * radius) * stride];
+            for (y, row) in (index * rows..).zip(padded.chunks_exact_mut(stride)) {
+                if edges == Edges::Wrap || (radius..radius + height).contains(&y) {
+                    let from = (y + radius * (height - 1)) % height;
+                    row[radius..][..width].copy_from_slice(&self.cells[from * width..][..width]);
+                }
+                // From the inside out, so that a margin wider than the board repeats it.
+                for step in (0..radius).filter(|_| edges == Edges::Wrap) {
+                    let (left, right) = (radius - 1 - step, radius + width + step);
+                    (row[left], row[right]) = (row[left + width], row[right - width]);
+                }
+            }
+            dispatch!(level, _ => band(&padded, stride, cells));
+        });
+        Self::of(self.size, next)
+    }
+}
+
+#[cfg(test)]
+impl States {
+    /// One generation by a plain loop. `next` is given a cell and its neighbours.
+    pub(super) fn plain_step(
+        &self,
+        offsets: &[[i64; 2]],
+        edges: Edges,
+        next: impl Fn(u8, Vec<u8>) -> u8,
+    ) -> Self {
+        let (width, height) = (self.size.width() as i64, self.size.height() as i64);
+        let at = |x: i64, y: i64| {
+            let inside =
+                edges == Edges::Wrap || ((0..width).contains(&x) && (0..height).contains(&y));
+            inside
+                .then(|| self.cells[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize])
+        };
+        let cell = |index: i64| {
+            let around =
+                offsets.iter().filter_map(|[dx, dy]| at(index % width + dx, index / width + dy));
+            next(self.cells[index as usize], around.collect())
+        };
+        Self::of(self.size, (0..width * height).map(cell).collect())
+    }
+}

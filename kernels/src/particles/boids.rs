@@ -1,0 +1,146 @@
+//! Boids (Reynolds, 1987), with his eight steering urges (1999), on a torus.
+//!
+//! Each urge is a direction. It asks for full speed that way, less the velocity that the boid has. The
+//! weighted sum is held to `force`, and the new speed to the span from `min_speed` to `speed`.
+//! Lengths are in the world's units, and times in steps.
+
+use std::f32::consts::{PI, TAU};
+
+use super::Start;
+use super::built_in::parameters;
+use crate::Result;
+use crate::draw::wheel;
+use crate::random::SplitMix;
+use crate::rules::{Boundary, Domain, Expr, Look, Settings, System, Vec2, World, noise};
+
+const VELOCITY: usize = 2;
+const WANDERING: usize = 4;
+
+parameters! {
+    /// The urge to move away from those within `separation_radius`.
+    separation: Expr = [1.6] in 0.0..=100.0,
+    /// The urge to go the way that the neighbours go.
+    alignment: Expr = [1.0] in 0.0..=100.0,
+    /// The urge to move to the middle of the neighbours.
+    cohesion: Expr = [0.9] in 0.0..=100.0,
+    /// The urge to go to `target` at full speed.
+    seek: Expr = [0.0] in 0.0..=100.0,
+    /// The urge to leave `target` at full speed.
+    flee: Expr = [0.0] in 0.0..=100.0,
+    /// The urge to go to `target`, slowing within `slowing_radius` of it.
+    arrive: Expr = [0.0] in 0.0..=100.0,
+    /// The urge to follow a point that drifts round a circle ahead.
+    wander: Expr = [0.0] in 0.0..=100.0,
+    /// The urge to follow a fixed field of currents.
+    flow: Expr = [0.0] in 0.0..=100.0,
+    /// The top speed.
+    speed: Expr = [1.4] in 0.0..=1e6,
+    /// The least speed, so that a crowd cannot jam. `speed` overrides it.
+    min_speed: Expr = [0.35] in 0.0..=1e6,
+    /// The most that the velocity changes in a step.
+    force: Expr = [0.06] in 0.0..=1e6,
+    /// How near is too near. Only neighbours count.
+    separation_radius: Expr = [4.5] in 0.0..=1e6,
+    /// The angle that a boid sees, in radians. Separation works all round.
+    view: Expr = [TAU] in 0.0..=TAU,
+    /// The point that `seek`, `flee` and `arrive` steer by.
+    target: Vec2 = [0.0, 0.0] in -1e9..=1e9,
+    /// Where `arrive` starts to slow.
+    slowing_radius: Expr = [60.0] in 1e-6..=1e6,
+    /// The radius of the wander circle, over how far ahead it is.
+    wander_radius: Expr = [0.42] in 0.0..=100.0,
+    /// The most that the wander point goes round its circle in a step, in radians.
+    wander_rate: Expr = [0.3] in 0.0..=PI,
+    /// About how wide a current is.
+    flow_scale: Expr = [200.0] in 1.0..=1e6,
+}
+
+/// 400 boids in 260 units by default, who see 12 far. Boid `i`'s x, y and heading come from draws `3i`,
+/// `3i + 1` and `3i + 2` of the seed, and it starts at full speed.
+pub fn new(start: Start) -> Result<System> {
+    let world = start.world(400, 260, Boundary::Wrap)?;
+    let settings = Settings { radius: 12.0, ..Settings::default() };
+    let system = start.system(
+        ("Boids", &["velocity.x", "velocity.y", "wandering"]),
+        world,
+        settings,
+        |model| {
+            let p = Parameters::declare(model);
+            model.pass(Domain::Particles, &update(p, world));
+            let heading = Expr::own(VELOCITY + 1).atan2(Expr::own(VELOCITY));
+            let [red, green, blue] = wheel(heading * (1.0 / TAU));
+            model.draw_particles(Look {
+                color: [red, green, blue, 1.0.into()],
+                size: Expr::radius() * 0.2,
+            });
+            Ok(())
+        },
+    )?;
+    let draws = |part: u64| {
+        (0..world.count as u64).map(move |boid| SplitMix::unit_at(start.seed, 3 * boid + part))
+    };
+    let speed = system.parameter("speed").map_or(0.0, |speed| speed[0]);
+    let channels: [Vec<_>; 4] = [
+        draws(0).map(|draw| draw * world.size.width() as f32).collect(),
+        draws(1).map(|draw| draw * world.size.height() as f32).collect(),
+        draws(2).map(|draw| speed * libm::cosf(TAU * draw)).collect(),
+        draws(2).map(|draw| speed * libm::sinf(TAU * draw)).collect(),
+    ];
+    (0..4).try_fold(system, |system, channel| {
+        system.with_channel(Domain::Particles, channel, &channels[channel])
+    })
+}
+
+fn update(p: Parameters, world: World) -> Vec<(usize, Expr)> {
+    let (position, velocity, offset) =
+        (Vec2::position(), Vec2::read(VELOCITY, Expr::own), Vec2::offset());
+    let sides = Vec2([world.size.width(), world.size.height()].map(|side| (side as f32).into()));
+
+    // Both sides of `ahead ≥ cosine × distance` are squared with their signs, which spares a root.
+    let (squared, ahead, cosine) = (
+        offset.dot(offset),
+        offset.dot(velocity.unit()),
+        (p.view * 0.5).cos() - p.view.equals(TAU),
+    );
+    let seen = (squared * (cosine * cosine.abs())).le(ahead * ahead.abs());
+    let in_view = |value: Vec2| value.map(|part| seen.select(part, 0.0)).summed();
+    let repulsion = squared
+        .lt(p.separation_radius * p.separation_radius)
+        .select(-1.0 / squared.max(1e-12), 0.0);
+
+    let to_target =
+        (p.target - position).zip(sides, |way, side| (way + side * 0.5).wrap(side) - side * 0.5);
+    let wandering =
+        Expr::random().mix(-1.0, 1.0).fused(p.wander_rate, Expr::own(WANDERING)).wrap(TAU);
+    let roaming =
+        velocity.unit() + velocity.unit().turned(Vec2::at_angle(wandering)) * p.wander_radius;
+    let currents = sides.map(|side| (side / p.flow_scale).round().max(1.0));
+    let current = noise::tiled(
+        &position.zip(currents.zip(sides, |cells, side| cells / side), |at, scale| at * scale).0,
+        &currents.0,
+    );
+
+    let full = p.speed;
+    let urges = [
+        (p.separation, (offset * repulsion).summed(), full),
+        (p.alignment, in_view(Vec2::read(VELOCITY, Expr::other)), full),
+        (p.cohesion, in_view(offset), full),
+        (p.seek, to_target, full),
+        (p.flee, -to_target, full),
+        (p.arrive, to_target, full * (to_target.length() * (1.0 / p.slowing_radius)).min(1.0)),
+        (p.wander, roaming, full),
+        (p.flow, Vec2::at_angle(current * (2.0 * TAU)), full),
+    ];
+    let steer = |(weight, way, speed): (Expr, Vec2, Expr)| {
+        (way.unit() * speed - velocity) * way.dot(way).select(weight, 0.0)
+    };
+    let total =
+        urges.map(steer).into_iter().reduce(|sum, urge| sum + urge).expect("there are eight");
+    let steered = velocity + total.capped(p.force) * Expr::dt();
+    let velocity = steered.unit() * steered.length().max(p.min_speed).min(p.speed);
+    [(position + velocity * Expr::dt()).to(0), velocity.to(VELOCITY)]
+        .into_iter()
+        .flatten()
+        .chain([(WANDERING, wandering)])
+        .collect()
+}
