@@ -7,7 +7,7 @@ use orbium_kernels::{Simulation, Size};
 
 fn run(params: GrayScottParams, count: usize) -> GrayScott {
     let [u, v] = Patches { count, size: 14, seed: 11 }.fields(Size::square(128).unwrap()).unwrap();
-    GrayScott::new(params, &u, &v, &Engine::cpu()).unwrap().step(6000).unwrap()
+    GrayScott::new(params, [&u, &v], &Engine::cpu()).unwrap().step(6000).unwrap()
 }
 
 fn drawn(side: usize, inside: impl Fn(f64, f64) -> bool) -> Morphology {
@@ -22,7 +22,7 @@ fn the_four_regimes_have_their_published_shapes() {
     for ((name, params), (features, largest, coverage)) in
         GrayScottParams::PRESETS.into_iter().zip(published)
     {
-        let found = morphology(&run(params, 6).v().unwrap(), None).unwrap();
+        let found = morphology(&run(params, 6).field(1).unwrap(), None).unwrap();
         assert!((found.features as f64 / features - 1.0).abs() <= 0.03, "{name}: {found:?}");
         assert!((found.largest_share - largest).abs() < 0.01, "{name}: {found:?}");
         assert!((found.coverage - coverage).abs() < 0.01, "{name}: {found:?}");
@@ -34,11 +34,11 @@ fn the_controls_have_no_features() {
     let worms = GrayScottParams::PRESETS[1].1;
     let unseeded = run(worms, 0);
     assert_eq!(
-        [unseeded.u().unwrap().range(), unseeded.v().unwrap().range()],
+        [unseeded.field(0).unwrap().range(), unseeded.field(1).unwrap().range()],
         [[1.0; 2], [0.0; 2]]
     );
     for control in [unseeded, run(GrayScottParams { du: 0.08, ..worms }, 6)] {
-        assert_eq!(morphology(&control.v().unwrap(), None).unwrap().features, 0);
+        assert_eq!(morphology(&control.field(1).unwrap(), None).unwrap().features, 0);
     }
 }
 
@@ -47,8 +47,12 @@ fn diffusion_alone_conserves_mass() {
     let size = Size::new(50, 37).unwrap();
     let (u, v) = (Field::uniform(1, size).unwrap(), Field::filled(size, 0.0).unwrap());
     let params = GrayScottParams { feed: 0.0, ..Default::default() };
-    let end =
-        GrayScott::new(params, &u, &v, &Engine::cpu()).unwrap().step(500).unwrap().u().unwrap();
+    let end = GrayScott::new(params, [&u, &v], &Engine::cpu())
+        .unwrap()
+        .step(500)
+        .unwrap()
+        .field(0)
+        .unwrap();
     assert!((end.mean() - u.mean()).abs() < 1e-6);
     assert!(end.range()[1] - end.range()[0] < 0.1);
 }

@@ -28,6 +28,9 @@ pub fn syntax(source: &Source, ParseError(kind, at): &ParseError) -> Fault {
             format!("`{word}` is a reserved word in Rhai"),
             "choose another name; as a map key, put it in quotes",
         ),
+        _ if rest.starts_with('_') && !rest[1..].starts_with(char::is_alphanumeric) => {
+            ("`_` is not a name in Rhai".into(), "name it, even if it is not used")
+        }
         _ if place.excerpt.trim_start().starts_with(":::") => (
             "this is not a marker that a box can hold".into(),
             "inside a box, use `:::fold LABEL` and `:::endfold`",

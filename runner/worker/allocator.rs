@@ -1,12 +1,16 @@
 //! Counts a worker's heap, and ends the worker at its limit.
 //!
 //! A limit on address space would not do: thread stacks reserve far more than they touch.
+//!
+//! The heap is mimalloc's, which keeps the large buffers that each step frees and takes again. The
+//! system's gives them back, and pays a page fault for every page.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::{GlobalAlloc, Layout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use mimalloc::MiMalloc;
 use orbium_kernels::memory;
 
 /// How a worker that passed its limit exits.
@@ -29,30 +33,30 @@ fn claim(bytes: usize) {
     }
 }
 
-// SAFETY: every call goes to the system allocator unchanged, and counting never unwinds.
+// SAFETY: every call goes to mimalloc unchanged, and counting never unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         claim(layout.size());
         // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
+        unsafe { MiMalloc.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         claim(layout.size());
         // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc_zeroed(layout) }
+        unsafe { MiMalloc.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         memory::remove(layout.size());
         claim(size);
         // SAFETY: the caller's promises are passed on.
-        unsafe { System.realloc(pointer, layout, size) }
+        unsafe { MiMalloc.realloc(pointer, layout, size) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         memory::remove(layout.size());
         // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
+        unsafe { MiMalloc.dealloc(pointer, layout) }
     }
 }

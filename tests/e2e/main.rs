@@ -1,6 +1,7 @@
 //! The real binary, driven as a user or a browser would drive it.
 
 mod client;
+mod data;
 mod guard;
 mod limits;
 mod live;

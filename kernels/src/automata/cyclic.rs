@@ -12,7 +12,8 @@ use fearless_simd::{Level, prelude::*};
 use super::{Edges, Neighbourhood, Shape, States};
 use crate::draw::{Picture, hue};
 use crate::fields::Field;
-use crate::lattice::bytes::{ByteAutomaton, ByteLattice};
+use crate::lattice::bits::add;
+use crate::lattice::planes::{Bits, PLANES, PlaneAutomaton, PlaneLattice};
 use crate::{Error, Result, Simulation, Size};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,8 +34,8 @@ pub struct Cyclic {
 
 #[derive(Clone)]
 enum Cells {
-    /// For the eight nearest neighbours.
-    Folded(ByteLattice),
+    /// For the eight nearest neighbours, and up to 16 states.
+    Folded(PlaneLattice),
     Rows(Level, Arc<States>),
 }
 
@@ -62,7 +63,7 @@ impl Cyclic {
 
     pub fn states(&self) -> States {
         match &self.cells {
-            Cells::Folded(lattice) => States::of(lattice.size(), lattice.channel(0)),
+            Cells::Folded(lattice) => States::of(lattice.size(), lattice.cells()),
             Cells::Rows(_, states) => (**states).clone(),
         }
     }
@@ -76,9 +77,12 @@ impl Cyclic {
 
     fn on(level: Level, rule: CyclicRule, states: States) -> Self {
         let cells = match rule {
-            CyclicRule { neighbourhood: Neighbourhood::MOORE, excitable: false, .. } => {
-                Cells::Folded(ByteLattice::new(level, states.size(), [states.cells()]))
-            }
+            CyclicRule {
+                neighbourhood: Neighbourhood::MOORE,
+                excitable: false,
+                states: ..=16,
+                ..
+            } => Cells::Folded(PlaneLattice::new(level, states.size(), states.cells())),
             _ => Cells::Rows(level, Arc::new(states)),
         };
         Self { rule, cells, steps: 0 }
@@ -87,7 +91,10 @@ impl Cyclic {
     fn later(&self, count: u64) -> Self {
         let rule = self.rule;
         let cells = match &self.cells {
-            Cells::Folded(lattice) => Cells::Folded(lattice.step_bytes(&rule, count)),
+            Cells::Folded(lattice) if rule.threshold == 1 => {
+                Cells::Folded(lattice.step(&Circuit::<true>(rule), count))
+            }
+            Cells::Folded(lattice) => Cells::Folded(lattice.step(&Circuit::<false>(rule), count)),
             Cells::Rows(level, states) => Cells::Rows(
                 *level,
                 (0..count).fold(states.clone(), |states, _| {
@@ -150,17 +157,55 @@ impl CyclicRule {
     }
 }
 
-impl ByteAutomaton for CyclicRule {
+/// The rule as logic on the bits of the states. If `ANY`, one neighbour is enough.
+#[derive(Clone, Copy)]
+struct Circuit<const ANY: bool>(CyclicRule);
+
+impl<const ANY: bool> PlaneAutomaton for Circuit<ANY> {
     #[inline(always)]
-    fn update<S: Simd>(&self, simd: S, state: S::u8s, around: [S::u8s; 8]) -> S::u8s {
-        let splat = |value: u8| S::u8s::splat(simd, value);
-        let next = (state + 1).simd_eq(splat(self.states as u8)).select(splat(0), state + 1);
-        // A match is all ones, which is −1.
-        let mut lacking = splat(self.threshold as u8);
-        for other in around {
-            lacking += other.simd_eq(next).select(splat(255), splat(0));
+    fn update<S: Simd>(&self, simd: S, state: Bits<S>, around: [Bits<S>; 8]) -> Bits<S> {
+        let bit = |number: usize, place: usize| 0u64.wrapping_sub((number >> place) as u64 & 1);
+        let (mut next, mut carry, mut is_last) =
+            (state, S::u64s::splat(simd, !0), S::u64s::splat(simd, !0));
+        for plane in 0..PLANES {
+            (next[plane], carry) = (state[plane] ^ carry, state[plane] & carry);
+            // No state is above the last, so only the last has all of its bits.
+            is_last &= state[plane] | !bit(self.0.states - 1, plane);
         }
-        lacking.bitcast::<S::i8s>().simd_gt(S::i8s::splat(simd, 0)).select(state, next)
+        next.iter_mut().for_each(
+            #[inline(always)]
+            |next| *next &= !is_last,
+        );
+        let mut unlike = [carry; 8];
+        for (unlike, other) in unlike.iter_mut().zip(&around) {
+            *unlike = (other[0] ^ next[0])
+                | (other[1] ^ next[1])
+                | (other[2] ^ next[2])
+                | (other[3] ^ next[3]);
+        }
+        let [a, b, c, d, e, f, g, h] = unlike;
+        let waits = if ANY {
+            a & b & c & d & e & f & g & h
+        } else {
+            let (first, second) = (add::<S>(a, b, c), add::<S>(d, e, f));
+            let (third, mut enough) =
+                (add::<S>(first.ones, second.ones, g), S::u64s::splat(simd, !0));
+            let twos = add::<S>(first.twos, second.twos, third.twos);
+            let (ones, fours) = (third.ones ^ h, third.ones & h & twos.ones);
+            // From the lowest bit up: whether there are at least 9 − threshold that are unlike.
+            for (place, count) in
+                [ones, twos.ones ^ (third.ones & h), twos.twos ^ fours, twos.twos & fours]
+                    .into_iter()
+                    .enumerate()
+            {
+                enough = (count & enough) | ((count | enough) & !bit(9 - self.0.threshold, place));
+            }
+            enough
+        };
+        for (next, state) in next.iter_mut().zip(state) {
+            *next ^= (*next ^ state) & waits;
+        }
+        next
     }
 }
 
@@ -275,7 +320,7 @@ mod tests {
         #[test]
         fn any_rule_equals_a_plain_loop(
             (width, height) in (1..90usize, 1..30usize),
-            text in "R[1112-3]/T[1-4]/C([2-9]|255|256)/N[MMN](/GH)?",
+            text in "(R[1-3]/T[1-4]/C([2-9]|255|256)/N[MN](/GH)?)|(R1/T[1-8]/C([2-4]|1[3-7])/NM)",
             seed: u64,
             steps in [0..4u64, 0..9u64],
         ) {

@@ -1,6 +1,7 @@
 //! Well-known Life patterns, by name.
 
-use super::{Pattern, formats};
+use super::Pattern;
+use super::formats::{self, Flaw};
 use crate::{Error, Result};
 
 /// The shapes are as the Life Lexicon (Stephen Silver and others) records them.
@@ -43,7 +44,10 @@ pub fn pattern_names() -> impl Iterator<Item = &'static str> {
 pub fn pattern(text: &str) -> Result<Pattern> {
     let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
     let named = NAMED.iter().find(|(name, _)| letters(name) == letters(text));
-    let cells = formats::runs::read(named.map_or(text, |(_, runs)| runs), 1, 1).ok();
+    let cells = match formats::runs::read(named.map_or(text, |(_, runs)| runs), 1, 1) {
+        Err(Flaw::TooLarge(problem)) => return Err(Error::new("pattern", problem)),
+        read => read.ok(),
+    };
     // Capitals are states, and so any word in capitals would pass.
     let is_marked = named.is_some() || text.contains(['$', '!', '.', 'o']);
     cells.filter(|cells| is_marked && !cells.cells().is_empty()).ok_or_else(|| {

@@ -62,7 +62,7 @@ impl Pattern {
         // Sorting takes as much again.
         memory::ensure(
             parameter,
-            &format_args!("of {cells} cells"),
+            &format_args!("has {cells} cells, and so"),
             cells * 2.0 * size_of::<([i64; 2], u8)>() as f64,
         )
     }

@@ -55,7 +55,7 @@ impl Convolution {
         let padded =
             Size::new(fitted(size.width(), 2 * LANES), fitted(size.height(), 1))?.fits(20.0)?;
         let (width, height) = (padded.width(), padded.height());
-        let along = [Fft::new(width), Fft::new(height)];
+        let along = [width, height].map(|len| Fft::new(level, len));
         let (mut sources, half) = (vec![Default::default(); height], height / 2);
         let blocks = (0..=half / LANES).map(|block| {
             let frequencies: [_; LANES] =
@@ -102,14 +102,10 @@ impl Convolution {
             bytemuck::cast_slice_mut::<_, f32>(&mut kernel)[at] += weight;
         }
         let mut rows = made.blank_rows();
-        dispatch!(level, simd => {
-            for strip in kernel.chunks_exact_mut(height) {
-                made.along[1].forward(simd, strip);
-            }
-            for (block, row) in rows.chunks_exact_mut(width).enumerate() {
-                made.transform_rows(simd, &kernel, block, row);
-            }
-        });
+        kernel.chunks_exact_mut(height).for_each(|strip| made.along[1].forward(strip));
+        rows.chunks_exact_mut(width)
+            .enumerate()
+            .for_each(|(block, row)| made.transform_rows(&kernel, block, row));
         made.weights = rows
             .iter()
             .map(|term| term.0[0].map(|weight| weight / padded.cells() as f32))
@@ -151,18 +147,18 @@ impl Convolution {
                 self.repeats.iter().for_each(|&[to, from]| floats[to] = floats[from]);
                 each_part(&mut columns, cells, height, |_, strip, cells| {
                     strip.copy_from_slice(cells);
-                    dispatch!(self.level, simd => self.along[1].forward(simd, strip));
+                    self.along[1].forward(strip);
                 });
             }
             each_part(&mut rows, &mut vec![(); self.weights.len()], width, |block, row, _| {
+                self.transform_rows(&columns, block, row);
                 dispatch!(self.level, simd => {
-                    self.transform_rows(simd, &columns, block, row);
                     for (term, weight) in row.iter_mut().zip(&self.weights[block * width..]) {
                         for part in &mut term.0 {
                             (f32x8::load_array_ref(simd, part) * f32x8::load_array_ref(simd, weight)).store_slice(part);
                         }
                     }
-                    self.along[0].inverse(simd, row);
+                    self.along[0].inverse(row);
                     for square in row.as_chunks_mut::<LANES>().0 {
                         let from = *square;
                         transpose(simd, #[inline(always)] |at| &from[at], [0, 1], square);
@@ -175,7 +171,7 @@ impl Convolution {
                         let from = &rows[start + usize::from(is_mirror) * width / 2 + index * LANES + lane].0;
                         term.0 = [from[usize::from(is_mirror)], from[usize::from(!is_mirror)]];
                     }
-                    self.along[1].inverse(simd, strip);
+                    self.along[1].inverse(strip);
                     for (potentials, values) in strip.iter_mut().zip(cells) {
                         for (potential, value) in potentials.0.iter_mut().zip(&mut values.0) {
                             let next = response.respond(f32x8::load_array_ref(simd, value), f32x8::load_array_ref(simd, potential));
@@ -184,7 +180,7 @@ impl Convolution {
                         }
                     }
                     if runs_on && step + 1 < count {
-                        self.along[1].forward(simd, strip);
+                        self.along[1].forward(strip);
                     }
                 });
             });
@@ -192,10 +188,9 @@ impl Convolution {
     }
 
     /// A row's right half is its mirror's left half, with the real and imaginary parts swapped.
-    #[inline(always)]
-    fn transform_rows<S: Simd>(&self, simd: S, columns: &[Term], block: usize, row: &mut [Term]) {
+    fn transform_rows(&self, columns: &[Term], block: usize, row: &mut [Term]) {
         let halves = row.chunks_exact_mut(self.padded.width() / 2).zip(&self.blocks[block]);
-        for ((half, places), parts) in halves.zip([[0, 1], [1, 0]]) {
+        dispatch!(self.level, simd => for ((half, places), parts) in halves.zip([[0, 1], [1, 0]]) {
             let strips = columns.chunks_exact(self.padded.height());
             for (square, strip) in half.as_chunks_mut::<LANES>().0.iter_mut().zip(strips) {
                 transpose(
@@ -206,8 +201,8 @@ impl Convolution {
                     square,
                 );
             }
-        }
-        self.along[0].forward(simd, row);
+        });
+        self.along[0].forward(row);
     }
 
     /// Where a cell is among the floats of [`Cells`].

@@ -30,7 +30,10 @@ impl Chemistry<1, 1> for DiffusionParams {
 impl Reaction<1, 1> for DiffusionParams {
     #[inline(always)]
     fn update<N: Real>(&[rate]: &[N; 1], [c]: [Reagent<N>; 1]) -> [N; 1] {
-        [rate.mul_add(c.laplacian, c.value).flushed()]
+        // What rounding makes of the Laplacian of an even field. Left in, it would leak mass each step.
+        let blurred = c.value * rate.constant(6.0) * rate.constant(6.0);
+        let bias = c.value.mul_add(rate.constant(-36.0), blurred);
+        [rate.mul_add(c.laplacian - bias, c.value).flushed()]
     }
 }
 

@@ -7,7 +7,7 @@
 use std::ops::{Add, Sub};
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 pub const LANES: usize = 8;
 
@@ -17,6 +17,7 @@ pub const LANES: usize = 8;
 pub struct Term(pub [[f32; LANES]; 2]);
 
 pub struct Fft {
+    level: Level,
     len: usize,
     stages: Vec<Stage>,
 }
@@ -35,7 +36,7 @@ impl Fft {
         radices(len).iter().product::<usize>() == len
     }
 
-    pub fn new(len: usize) -> Self {
+    pub fn new(level: Level, len: usize) -> Self {
         assert!(Self::takes(len));
         let mut span = len;
         let stage = |radix: usize| {
@@ -55,7 +56,7 @@ impl Fft {
                     .collect(),
             }
         };
-        Self { len, stages: radices(len).into_iter().map(stage).collect() }
+        Self { level, len, stages: radices(len).into_iter().map(stage).collect() }
     }
 
     /// Where the forward transform leaves a frequency.
@@ -67,19 +68,17 @@ impl Fft {
         })
     }
 
-    #[inline(always)]
-    pub fn forward<S: Simd>(&self, simd: S, terms: &mut [Term]) {
-        for stage in &self.stages {
-            stage.run::<S, false>(simd, &mut terms[..self.len]);
-        }
+    pub fn forward(&self, terms: &mut [Term]) {
+        dispatch!(self.level, simd => for stage in &self.stages {
+            stage.run::<_, false>(simd, &mut terms[..self.len]);
+        });
     }
 
     /// After `forward`, it gives the start times the length.
-    #[inline(always)]
-    pub fn inverse<S: Simd>(&self, simd: S, terms: &mut [Term]) {
-        for stage in self.stages.iter().rev() {
-            stage.run::<S, true>(simd, &mut terms[..self.len]);
-        }
+    pub fn inverse(&self, terms: &mut [Term]) {
+        dispatch!(self.level, simd => for stage in self.stages.iter().rev() {
+            stage.run::<_, true>(simd, &mut terms[..self.len]);
+        });
     }
 }
 
@@ -100,6 +99,7 @@ fn radices(mut len: usize) -> Vec<usize> {
 
 impl Stage {
     #[inline(always)]
+    #[allow(clippy::redundant_closure, reason = "only a closure is sure to be inlined")]
     fn run<S: Simd, const INVERSE: bool>(&self, simd: S, terms: &mut [Term]) {
         match self.radix {
             2 => self.split::<S, 2, INVERSE>(
@@ -108,10 +108,30 @@ impl Stage {
                 #[inline(always)]
                 |[a, b]| [a + b, a - b],
             ),
-            3 => self.split::<S, 3, INVERSE>(simd, terms, three),
-            4 => self.split::<S, 4, INVERSE>(simd, terms, four),
-            5 => self.split::<S, 5, INVERSE>(simd, terms, five),
-            _ => self.split::<S, 8, INVERSE>(simd, terms, eight),
+            3 => self.split::<S, 3, INVERSE>(
+                simd,
+                terms,
+                #[inline(always)]
+                |terms| three(terms),
+            ),
+            4 => self.split::<S, 4, INVERSE>(
+                simd,
+                terms,
+                #[inline(always)]
+                |terms| four(terms),
+            ),
+            5 => self.split::<S, 5, INVERSE>(
+                simd,
+                terms,
+                #[inline(always)]
+                |terms| five(terms),
+            ),
+            _ => self.split::<S, 8, INVERSE>(
+                simd,
+                terms,
+                #[inline(always)]
+                |terms| eight(terms),
+            ),
         }
     }
 
@@ -254,8 +274,6 @@ fn eight<S: Simd>(x: [Complex<S>; 8]) -> [Complex<S>; 8] {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
     use crate::random::SplitMix;
 
@@ -264,13 +282,13 @@ mod tests {
         let mut random = SplitMix::new(1);
         for len in (1..=1024).filter(|&len| Fft::takes(len)) {
             let (fft, start): (_, Vec<_>) = (
-                Fft::new(len),
+                Fft::new(Level::new(), len),
                 (0..len)
                     .map(|_| Term([(); 2].map(|()| [(); LANES].map(|()| random.unit() - 0.5))))
                     .collect(),
             );
             let mut terms = start.clone();
-            dispatch!(Level::new(), simd => fft.forward(simd, &mut terms));
+            fft.forward(&mut terms);
             for lane in [0, LANES - 1] {
                 let complex = |term: &Term| {
                     rustfft::num_complex::Complex64::new(
@@ -288,7 +306,7 @@ mod tests {
                     );
                 }
             }
-            dispatch!(Level::new(), simd => fft.inverse(simd, &mut terms));
+            fft.inverse(&mut terms);
             let [back, start] = [&terms, &start].map(|terms| bytemuck::cast_slice::<_, f32>(terms));
             assert!(
                 back.iter()

@@ -204,6 +204,14 @@ impl Lines {
         })
     }
 
+    /// In a square window round their own.
+    pub fn square(&self) -> Result<Self> {
+        let [left, top, right, bottom] = self.window();
+        let (x, y, half) =
+            ((left + right) / 2.0, (top + bottom) / 2.0, (right - left).max(bottom - top) / 2.0);
+        self.clone().framed([x - half, y - half, x + half, y + half])
+    }
+
     /// In pixels, with the window's shape.
     pub fn usual_size(&self) -> Size {
         let [left, top, right, bottom] = self.window();

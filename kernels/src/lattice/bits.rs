@@ -43,15 +43,17 @@ impl BitLattice {
     pub fn new(level: Level, board: &Board, edges: Edges) -> Self {
         let size = board.size();
         let bands = dispatch!(level, simd => word_count(simd));
-        let shape = Shape { lines: board.lines(), height: size.height(), bands, scalars: 1 };
-        let lattice = Lattice::new(level, shape, |line, y, word| word[0] = board.word(line, y));
+        let shape =
+            Shape { lines: board.lines(), height: size.height(), planes: 1, bands, scalars: 1 };
+        let lattice =
+            Lattice::new(level, shape, |[line, _, y], word| word[0] = board.word(line, y));
         Self { size, edges, lattice }
     }
 
     pub fn board(&self) -> Board {
         let Shape { lines, height, .. } = self.lattice.layout.shape;
         let mut words = vec![0; lines * height];
-        self.lattice.visit(|line, y, word| words[line * height + y] = word[0]);
+        self.lattice.visit(|[line, _, y], word| words[line * height + y] = word[0]);
         Board::from_words(self.size, words)
     }
 
@@ -61,51 +63,36 @@ impl BitLattice {
         // Dispatched for the population-count instruction.
         dispatch!(self.lattice.level, _simd => self.lattice.visit(
             #[inline(always)]
-            |line, _, word: &[u64]| total += u64::from((word[0] & masks[line]).count_ones()),
+            |[line, ..], word: &[u64]| total += u64::from((word[0] & masks[line]).count_ones()),
         ));
         total
     }
 
     pub fn step(&self, automaton: &impl Automaton, count: u64) -> Self {
-        let (shape, last) = (self.lattice.layout.shape, self.size.width() - 1);
         let stencil = Counting {
             automaton,
-            shape,
-            edges: self.edges,
-            last_line: last % shape.lines + 1,
-            last_bit: (last / shape.lines) as u32,
+            seam: Seam::new(self.lattice.layout.shape, self.size, self.edges),
         };
         Self { lattice: self.lattice.step(&stencil, count), ..*self }
     }
 }
 
-fn word_count<S: Simd>(_: S) -> usize {
+pub(super) fn word_count<S: Simd>(_: S) -> usize {
     S::u64s::LEN
 }
 
 struct Counting<'a, A> {
     automaton: &'a A,
+    seam: Seam,
+}
+
+/// What joins the ends of a board's rows, or walls it in.
+pub(super) struct Seam {
     shape: Shape,
     edges: Edges,
     /// Where the last cell of a row is.
     last_line: usize,
     last_bit: u32,
-}
-
-impl<A> Counting<'_, A> {
-    /// Kills the rows just above and below the board, wherever this tile holds them.
-    fn build_walls(&self, ring: &mut Ring<u64>) {
-        let Shape { lines, height, bands, .. } = self.shape;
-        for band in 0..bands {
-            for y in [-1, height as isize] {
-                let position = y - (band * self.shape.length()) as isize;
-                if ring.positions.contains(&position) {
-                    let at = (position - ring.positions.start) as usize * bands + band;
-                    (1..=lines).for_each(|line| ring.lines([line])[0][at] = 0);
-                }
-            }
-        }
-    }
 }
 
 /// Runs `$body` on each position of some lines, with each name bound to that line's vector.
@@ -126,11 +113,19 @@ macro_rules! zip_vectors {
     }};
 }
 
-impl<A: Automaton> Stencil for Counting<'_, A> {
-    type Scalar = u64;
+impl Seam {
+    pub fn new(shape: Shape, size: Size, edges: Edges) -> Self {
+        let last = size.width() - 1;
+        Self {
+            shape,
+            edges,
+            last_line: last % shape.lines + 1,
+            last_bit: (last / shape.lines) as u32,
+        }
+    }
 
     #[inline(always)]
-    fn seam<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
+    pub fn join<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
         if self.edges == Edges::Wall {
             self.build_walls(ring);
         }
@@ -156,6 +151,29 @@ impl<A: Automaton> Stencil for Counting<'_, A> {
         zip_vectors!(simd, [before] = |last| [last << 1]);
         let [before, last] = ring.lines([0, self.last_line]);
         zip_vectors!(simd, [before] = |last| [before | ((last >> bit) & wraps)]);
+    }
+
+    /// Kills the rows just above and below the board, wherever this tile holds them.
+    fn build_walls(&self, ring: &mut Ring<u64>) {
+        let Shape { lines, height, bands, .. } = self.shape;
+        for band in 0..bands {
+            for y in [-1, height as isize] {
+                let position = y - (band * self.shape.length()) as isize;
+                if ring.positions.contains(&position) {
+                    let at = (position - ring.positions.start) as usize * bands + band;
+                    (1..=lines).for_each(|line| ring.lines([line])[0][at] = 0);
+                }
+            }
+        }
+    }
+}
+
+impl<A: Automaton> Stencil for Counting<'_, A> {
+    type Scalar = u64;
+
+    #[inline(always)]
+    fn seam<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
+        self.seam.join(simd, ring);
     }
 
     /// Each row's count serves the rows above and below it too.

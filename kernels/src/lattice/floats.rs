@@ -1,33 +1,105 @@
-//! Fields of `f32` on a torus, stepped by a [`Reaction`].
+//! Fields of `f32` on a torus, stepped by a [`Reaction`]. A vector's lanes are the slots of a line.
 
 use std::array::from_fn;
 use std::marker::PhantomData;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::slots::{SlotLattice, Sweep};
+use super::{Lattice, Ring, Shape, Stencil};
+use crate::Size;
 use crate::rules::{Lanes, Reaction, Reagent, Real};
 
-pub type FloatLattice<const CHANNELS: usize> = SlotLattice<f32, CHANNELS>;
+#[derive(Clone)]
+pub struct FloatLattice<const CHANNELS: usize> {
+    size: Size,
+    lattice: Lattice,
+}
 
 impl<const CHANNELS: usize> FloatLattice<CHANNELS> {
+    /// Each channel is row-major.
+    pub fn new(level: Level, size: Size, channels: [&[f32]; CHANNELS]) -> Self {
+        let lanes = dispatch!(level, simd => lane_count(simd));
+        let (width, lines) = (size.width(), size.width().div_ceil(lanes));
+        let shape =
+            Shape { lines, height: size.height(), planes: 1, bands: 1, scalars: CHANNELS * lanes };
+        let lattice = Lattice::new(level, shape, |[line, _, y], scalars: &mut [f32]| {
+            for (slots, channel) in scalars.chunks_exact_mut(lanes).zip(channels) {
+                let row = &channel[y * width..][..width];
+                slots
+                    .iter_mut()
+                    .zip(row[line..].iter().step_by(lines))
+                    .for_each(|(to, v)| *to = *v);
+            }
+        });
+        Self { size, lattice }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// One channel, row-major.
+    pub fn channel(&self, channel: usize) -> Vec<f32> {
+        let Shape { lines, scalars, .. } = self.lattice.layout.shape;
+        let (width, lanes) = (self.size.width(), scalars / CHANNELS);
+        let mut values = vec![0.0; self.size.cells()];
+        self.lattice.visit(|[line, _, y], scalars: &[f32]| {
+            let row = &mut values[y * width..][..width];
+            for (slot, value) in scalars[channel * lanes..][..lanes].iter().enumerate() {
+                if let Some(cell) = row.get_mut(slot * lines + line) {
+                    *cell = *value;
+                }
+            }
+        });
+        values
+    }
+
     pub fn step<R: Reaction<CHANNELS, RATES>, const RATES: usize>(
         &self,
         rates: [f32; RATES],
         count: u64,
     ) -> Self {
-        self.swept(Diffusion::<R, CHANNELS, RATES> { rates, reaction: PhantomData }, count)
+        let (lines, last) = (self.lattice.layout.shape.lines, self.size.width() - 1);
+        let stencil = Diffusion::<R, CHANNELS, RATES> {
+            rates,
+            lines,
+            last_line: last % lines + 1,
+            last_slot: last / lines,
+            reaction: PhantomData,
+        };
+        Self { size: self.size, lattice: self.lattice.step(&stencil, count) }
     }
+}
+
+fn lane_count<S: Simd>(_: S) -> usize {
+    S::f32s::LEN
 }
 
 struct Diffusion<R, const CHANNELS: usize, const RATES: usize> {
     rates: [f32; RATES],
+    lines: usize,
+    /// Where the last cell of a row is.
+    last_line: usize,
+    last_slot: usize,
     reaction: PhantomData<fn() -> R>,
 }
 
-impl<R: Reaction<CHANNELS, RATES>, const CHANNELS: usize, const RATES: usize> Sweep<f32>
+impl<R: Reaction<CHANNELS, RATES>, const CHANNELS: usize, const RATES: usize> Stencil
     for Diffusion<R, CHANNELS, RATES>
 {
+    type Scalar = f32;
+
+    #[inline(always)]
+    fn seam<S: Simd>(&self, _: S, ring: &mut Ring<f32>) {
+        // A line moved along by one scalar has each vector's slots moved along by one.
+        let [after, first] = ring.lines([self.lines + 1, 1]);
+        after[..first.len() - 1].copy_from_slice(&first[1..]);
+        copy_slot::<S>(ring, [self.last_line + 1, 1], [self.last_slot, 0]);
+        let [before, last] = ring.lines([0, self.lines]);
+        before[1..].copy_from_slice(&last[..last.len() - 1]);
+        copy_slot::<S>(ring, [0, self.last_line], [0, self.last_slot]);
+    }
+
     /// The weights [1 4 1] across and then along make the Laplacian, plus 36 times the centre. Each
     /// sum across serves three cells.
     #[inline(always)]
@@ -73,5 +145,15 @@ impl<R: Reaction<CHANNELS, RATES>, const CHANNELS: usize, const RATES: usize> Sw
             }
             (out, values, above, level) = (l, next, level, below);
         }
+    }
+}
+
+/// Copies one slot of every vector. Both pairs are `[to, from]`.
+#[inline(always)]
+fn copy_slot<S: Simd>(ring: &mut Ring<f32>, lines: [usize; 2], [to, from]: [usize; 2]) {
+    let lanes = S::f32s::LEN;
+    let [target, source] = ring.lines(lines);
+    for (target, source) in target.chunks_exact_mut(lanes).zip(source.chunks_exact(lanes)) {
+        target[to % lanes] = source[from % lanes];
     }
 }

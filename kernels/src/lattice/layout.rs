@@ -18,6 +18,8 @@ const MOST_DEPTH: usize = 16;
 pub struct Shape {
     pub lines: usize,
     pub height: usize,
+    /// Each position holds all the bands of one plane, and then those of the next.
+    pub planes: usize,
     /// Into how many bands the rows are folded. Position `p` of band `b` is row `b * length + p`.
     /// Rows past the last repeat the first ones.
     pub bands: usize,
@@ -33,7 +35,7 @@ impl Shape {
 
     /// Scalars at one position.
     pub fn width(self) -> usize {
-        self.bands * self.scalars
+        self.planes * self.bands * self.scalars
     }
 }
 
@@ -84,16 +86,16 @@ impl Layout {
         self.tiles.iter().map(|_| vec![CacheLine::zeroed(); length]).collect()
     }
 
-    /// Calls `each(line, y, scalars)` for the rows of a tile at rest, repeated ones included.
+    /// Calls `each([line, plane, y], scalars)` for the rows of a tile at rest, repeated ones included.
     #[inline(always)]
-    pub fn rows(&self, tile: usize, mut each: impl FnMut(usize, usize, Range<usize>)) {
-        let Shape { lines, bands, scalars, .. } = self.shape;
+    pub fn rows(&self, tile: usize, mut each: impl FnMut([usize; 3], Range<usize>)) {
+        let Shape { lines, planes, bands, scalars, .. } = self.shape;
         let (length, width) = (self.shape.length(), self.shape.width());
         for line in 0..lines {
-            for band in 0..bands {
-                let mut at = (line + 1) * self.stride + self.depth * width + band * scalars;
+            for part in 0..planes * bands {
+                let mut at = (line + 1) * self.stride + self.depth * width + part * scalars;
                 for position in self.tiles[tile].positions.clone() {
-                    each(line, band * length + position, at..at + scalars);
+                    each([line, part / bands, part % bands * length + position], at..at + scalars);
                     at += width;
                 }
             }
@@ -107,7 +109,8 @@ impl Plan {
         let mut runs: Vec<Run> = Vec::new();
         for offset in 0..positions.len() + 2 * depth {
             let wanted = (positions.start + offset) as isize - depth as isize;
-            for band in 0..shape.bands {
+            for part in 0..shape.planes * shape.bands {
+                let band = part % shape.bands;
                 let (source, position) = if (0..length as isize).contains(&wanted) {
                     (band, wanted as usize)
                 } else {
@@ -115,8 +118,9 @@ impl Plan {
                     (y as usize / length, y as usize % length)
                 };
                 let tile = position / span;
-                let from = (depth + position % span) * width + source * shape.scalars;
-                let to = offset * width + band * shape.scalars;
+                let from =
+                    (depth + position % span) * width + (part - band + source) * shape.scalars;
+                let to = offset * width + part * shape.scalars;
                 match runs.last_mut() {
                     Some(run) if run.tile == tile && run.from + run.scalars == from => {
                         run.scalars += shape.scalars;

@@ -1,18 +1,17 @@
 //! Steps a 3 × 3 stencil on vector units and threads.
 //!
 //! The x axis is folded: with `n` lines, cell `x` lies in line `x % n`, in slot `x / n` of a vector
-//! (a lane for floats and bytes, a bit for Life). All nine neighbours are then whole, aligned vectors, and
+//! (a lane for floats, a bit for automata). All nine neighbours are then whole, aligned vectors, and
 //! only the first and last line need a shift. A line runs along y, and is cut into tiles.
 //!
 //! A tile starts a pass with `depth` ghost positions from each neighbour, then takes `depth` steps
 //! in place with no one to wait for. Tiling never changes a result.
 
 pub(crate) mod bits;
-pub(crate) mod bytes;
 pub(crate) mod floats;
 mod layout;
+pub(crate) mod planes;
 mod ring;
-mod slots;
 
 use std::sync::Arc;
 
@@ -54,32 +53,30 @@ type Tile = Vec<CacheLine>;
 struct CacheLine([u8; 64]);
 
 impl Lattice {
-    /// `fill(line, y, scalars)` writes what row `y` holds in that line.
-    fn new<T: Pod>(
-        level: Level,
-        shape: Shape,
-        fill: impl Fn(usize, usize, &mut [T]) + Sync,
-    ) -> Self {
+    /// `fill([line, plane, y], scalars)` writes what row `y` holds in that line.
+    fn new<T: Pod>(level: Level, shape: Shape, fill: impl Fn([usize; 3], &mut [T]) + Sync) -> Self {
         let layout = Layout::new(shape, size_of::<T>());
         let mut tiles = layout.blank();
         tiles.par_iter_mut().enumerate().for_each(|(index, tile)| {
             let scalars = bytemuck::cast_slice_mut(tile);
-            layout.rows(index, |line, y, at| fill(line, y % shape.height, &mut scalars[at]));
+            layout.rows(index, |[line, plane, y], at| {
+                fill([line, plane, y % shape.height], &mut scalars[at])
+            });
         });
         Self { level, layout: Arc::new(layout), tiles: Arc::new(tiles) }
     }
 
-    /// Calls `visit(line, y, scalars)` once for each row of each line.
+    /// Calls `visit([line, plane, y], scalars)` once for each row of each line.
     #[inline(always)]
-    fn visit<T: Pod>(&self, mut visit: impl FnMut(usize, usize, &[T])) {
+    fn visit<T: Pod>(&self, mut visit: impl FnMut([usize; 3], &[T])) {
         for (index, tile) in self.tiles.iter().enumerate() {
             let scalars = bytemuck::cast_slice(tile);
             self.layout.rows(
                 index,
                 #[inline(always)]
-                |line, y, at| {
+                |place @ [.., y], at| {
                     if y < self.layout.shape.height {
-                        visit(line, y, &scalars[at]);
+                        visit(place, &scalars[at]);
                     }
                 },
             );

@@ -66,7 +66,17 @@ pub fn new(start: Start) -> Result<System> {
         settings,
         |model| {
             let p = Parameters::declare(model);
-            model.pass(Domain::Particles, &update(p, world));
+            // While the rest are off, the first three urges alone give the same step for half of the work.
+            let is_plain =
+                (p.seek + p.flee + p.arrive + p.wander + p.flow).equals(0.0) * p.view.equals(TAU);
+            model.pass_if(is_plain, Domain::Particles, &moved(p, &flocking(p, 1.0.into())));
+            let (more, wandering) = other_urges(p, world);
+            let all = moved(p, &[&flocking(p, in_view(p))[..], &more].concat());
+            model.pass_if(
+                1.0 - is_plain,
+                Domain::Particles,
+                &[&all[..], &[(WANDERING, wandering)]].concat(),
+            );
             let heading = Expr::own(VELOCITY + 1).atan2(Expr::own(VELOCITY));
             let [red, green, blue] = wheel(heading * (1.0 / TAU));
             model.draw_particles(Look {
@@ -91,56 +101,63 @@ pub fn new(start: Start) -> Result<System> {
     })
 }
 
-fn update(p: Parameters, world: World) -> Vec<(usize, Expr)> {
-    let (position, velocity, offset) =
-        (Vec2::position(), Vec2::read(VELOCITY, Expr::own), Vec2::offset());
+/// Its weight, its direction, and the speed that it asks for.
+type Urge = (Expr, Vec2, Expr);
+
+fn velocity() -> Vec2 {
+    Vec2::read(VELOCITY, Expr::own)
+}
+
+/// Both sides of `ahead ≥ cosine × distance` are squared with their signs, which spares a root.
+fn in_view(p: Parameters) -> Expr {
+    let (offset, cosine) = (Vec2::offset(), (p.view * 0.5).cos() - p.view.equals(TAU));
+    let ahead = offset.dot(velocity().unit());
+    (offset.dot(offset) * (cosine * cosine.abs())).le(ahead * ahead.abs())
+}
+
+fn flocking(p: Parameters, is_seen: Expr) -> [Urge; 3] {
+    let (offset, seen) =
+        (Vec2::offset(), |value: Vec2| value.map(|part| is_seen.select(part, 0.0)).summed());
+    let is_too_near = offset.dot(offset).lt(p.separation_radius * p.separation_radius);
+    let away = offset * (-1.0 / offset.dot(offset).max(1e-12));
+    [
+        (p.separation, away.map(|part| is_too_near.select(part, 0.0)).summed(), p.speed),
+        (p.alignment, seen(Vec2::read(VELOCITY, Expr::other)), p.speed),
+        (p.cohesion, seen(offset), p.speed),
+    ]
+}
+
+/// With how far round its circle the wander point now is.
+fn other_urges(p: Parameters, world: World) -> ([Urge; 5], Expr) {
+    let (position, heading) = (Vec2::position(), velocity().unit());
     let sides = Vec2([world.size.width(), world.size.height()].map(|side| (side as f32).into()));
-
-    // Both sides of `ahead ≥ cosine × distance` are squared with their signs, which spares a root.
-    let (squared, ahead, cosine) = (
-        offset.dot(offset),
-        offset.dot(velocity.unit()),
-        (p.view * 0.5).cos() - p.view.equals(TAU),
-    );
-    let seen = (squared * (cosine * cosine.abs())).le(ahead * ahead.abs());
-    let in_view = |value: Vec2| value.map(|part| seen.select(part, 0.0)).summed();
-    let repulsion = squared
-        .lt(p.separation_radius * p.separation_radius)
-        .select(-1.0 / squared.max(1e-12), 0.0);
-
     let to_target =
         (p.target - position).zip(sides, |way, side| (way + side * 0.5).wrap(side) - side * 0.5);
     let wandering =
         Expr::random().mix(-1.0, 1.0).fused(p.wander_rate, Expr::own(WANDERING)).wrap(TAU);
-    let roaming =
-        velocity.unit() + velocity.unit().turned(Vec2::at_angle(wandering)) * p.wander_radius;
-    let currents = sides.map(|side| (side / p.flow_scale).round().max(1.0));
-    let current = noise::tiled(
-        &position.zip(currents.zip(sides, |cells, side| cells / side), |at, scale| at * scale).0,
-        &currents.0,
-    );
-
-    let full = p.speed;
+    let currents = sides.map(|side| (side / p.flow_scale).round().max(2.0));
+    let among_currents =
+        position.zip(currents.zip(sides, |count, side| count / side), |at, scale| at * scale);
     let urges = [
-        (p.separation, (offset * repulsion).summed(), full),
-        (p.alignment, in_view(Vec2::read(VELOCITY, Expr::other)), full),
-        (p.cohesion, in_view(offset), full),
-        (p.seek, to_target, full),
-        (p.flee, -to_target, full),
-        (p.arrive, to_target, full * (to_target.length() * (1.0 / p.slowing_radius)).min(1.0)),
-        (p.wander, roaming, full),
-        (p.flow, Vec2::at_angle(current * (2.0 * TAU)), full),
+        (p.seek, to_target, p.speed),
+        (p.flee, -to_target, p.speed),
+        (p.arrive, to_target, p.speed * (to_target.length() * (1.0 / p.slowing_radius)).min(1.0)),
+        (p.wander, heading + heading.turned(Vec2::at_angle(wandering)) * p.wander_radius, p.speed),
+        (
+            p.flow,
+            Vec2::at_angle(noise::tiled(&among_currents.0, &currents.0) * (2.0 * TAU)),
+            p.speed,
+        ),
     ];
-    let steer = |(weight, way, speed): (Expr, Vec2, Expr)| {
-        (way.unit() * speed - velocity) * way.dot(way).select(weight, 0.0)
+    (urges, wandering)
+}
+
+fn moved(p: Parameters, urges: &[Urge]) -> Vec<(usize, Expr)> {
+    let steer = |&(weight, way, speed): &Urge| {
+        (way.unit() * speed - velocity()) * way.dot(way).select(weight, 0.0)
     };
-    let total =
-        urges.map(steer).into_iter().reduce(|sum, urge| sum + urge).expect("there are eight");
-    let steered = velocity + total.capped(p.force) * Expr::dt();
+    let total = urges.iter().map(steer).reduce(|sum, urge| sum + urge).expect("there are some");
+    let steered = velocity() + total.capped(p.force) * Expr::dt();
     let velocity = steered.unit() * steered.length().max(p.min_speed).min(p.speed);
-    [(position + velocity * Expr::dt()).to(0), velocity.to(VELOCITY)]
-        .into_iter()
-        .flatten()
-        .chain([(WANDERING, wandering)])
-        .collect()
+    [(Vec2::position() + velocity * Expr::dt()).to(0), velocity.to(VELOCITY)].concat()
 }

@@ -15,15 +15,18 @@ pub struct Cells {
 impl Cells {
     pub fn new(world: World, radius: f32) -> Self {
         let sides = [world.size.width() as f32, world.size.height() as f32];
+        let reach = radius * 1.0001 + sides[0].max(sides[1]) * 1e-6;
         // In a crowd, thinner rows hug the circle more closely, which pays for there being more runs.
         let crowd = world.count as f32 * radius * radius / (sides[0] * sides[1]);
         let thinness = (crowd / 6.0).sqrt().floor().clamp(1.0, 4.0);
-        let (wanted, most) =
-            ([8.0 * sides[0] / radius, thinness * sides[1] / radius], Self::most(world) as f32);
+        let (wanted, most) = (
+            [8.0 * sides[0] / reach, 0.9999 * thinness * sides[1] / reach],
+            Self::most(world) as f32,
+        );
         let rows = wanted[1].min((most * sides[1] / sides[0]).sqrt()).clamp(1.0, most).floor();
         let counts = [wanted[0].min(most / rows).max(1.0).floor(), rows];
         Self {
-            reach: radius * 1.0001 + sides[0].max(sides[1]) * 1e-6,
+            reach,
             counts: counts.map(|count| count as usize),
             per_unit: [counts[0] / sides[0], counts[1] / sides[1]],
         }
@@ -31,7 +34,7 @@ impl Cells {
 
     /// There are never more cells than this.
     pub fn most(world: World) -> usize {
-        (2 * world.count).clamp(1, 1 << 20)
+        (2 * world.count).max((5 * world.count).min(4096)).clamp(1, 1 << 20)
     }
 
     /// A point outside the world counts as in the nearest cell.
@@ -41,6 +44,19 @@ impl Cells {
             super::scalar::place(at * self.per_unit[axis], self.counts[axis])
         };
         along(y, 1) * self.counts[0] as u32 + along(x, 0)
+    }
+
+    /// For each row from a particle's own to the furthest that it can reach: how many columns to each
+    /// side may hold a neighbour. A row that is further off needs fewer.
+    pub fn reaches(&self) -> Vec<usize> {
+        let cells = |length: f32, axis: usize| {
+            ((length * self.per_unit[axis]).ceil() as usize).min(self.counts[axis])
+        };
+        let reach = |apart: usize| {
+            let gap = apart.saturating_sub(1) as f32 / self.per_unit[1] / self.reach;
+            cells(self.reach * (1.001 - gap * gap).clamp(0.0, 1.0).sqrt(), 0)
+        };
+        (0..=cells(self.reach, 1)).map(reach).collect()
     }
 
     /// As the graph's values hold it.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Graph, Id, Leaf, Node, Varies, slot};
-use super::{Expr, Shader, Table};
+use super::{Expr, Shader, Table, scalar};
 use crate::draw::develop;
 use crate::{Error, Result, Size};
 
@@ -61,6 +61,8 @@ pub struct Model {
     /// The passes that make the first state, and those that make a step.
     pub(super) start: Vec<usize>,
     pub(super) step: Vec<usize>,
+    /// Passes of a step that run only while a value of the parameters is not 0.
+    conditions: Vec<(usize, Id)>,
     /// The pass that keeps particles in the world.
     pub(super) confine: Option<usize>,
     /// For each domain, the pass that says how it looks. It changes no state.
@@ -121,6 +123,7 @@ impl Model {
         let draft = Self {
             world,
             name: None,
+            conditions: Vec::new(),
             bounds: Vec::new(),
             graph,
             channels,
@@ -170,6 +173,23 @@ impl Model {
     /// Whether a pass is written in WGSL, so that only a GPU can run it.
     pub fn needs_gpu(&self) -> bool {
         self.passes.iter().any(|pass| pass.shader.is_some())
+    }
+
+    /// The passes that make a step under these values.
+    pub(super) fn passes_under(&self, values: &[f32]) -> Vec<usize> {
+        fn value(graph: &Graph, values: &[f32], id: Id) -> f32 {
+            match graph.node(id) {
+                Node::Value(index) => values[index as usize],
+                node => scalar::apply(node, |id| value(graph, values, id))
+                    .expect("a condition is arithmetic on parameters"),
+            }
+        }
+        let runs = |pass: &usize| {
+            self.conditions
+                .iter()
+                .all(|&(which, id)| which != *pass || value(&self.graph, values, id) != 0.0)
+        };
+        self.step.iter().copied().filter(runs).collect()
     }
 
     pub(super) fn next_stream(&mut self) -> u32 {
@@ -304,6 +324,15 @@ impl Recorder {
     pub fn pass(&self, domain: Domain, writes: &[(usize, Expr)]) {
         let passes = self.changing(domain, writes);
         with_draft(|draft| draft.step.extend(passes));
+    }
+
+    /// As [`Self::pass`], but left out while `condition` is 0. That may depend only on parameters.
+    pub(crate) fn pass_if(&self, condition: Expr, domain: Domain, writes: &[(usize, Expr)]) {
+        let (passes, condition) = (self.changing(domain, writes), condition.id());
+        with_draft(|draft| {
+            draft.conditions.extend(passes.iter().map(|&pass| (pass, condition)));
+            draft.step.extend(passes);
+        });
     }
 
     /// A pass of each step, written in WGSL.

@@ -258,7 +258,11 @@ impl System {
 
 impl Simulation for System {
     fn step(&self, count: u64) -> Result<Self> {
-        self.run(&self.model.step, 0..count.saturating_mul(self.settings.substeps.into()), count)
+        self.run(
+            &self.model.passes_under(&self.values),
+            0..count.saturating_mul(self.settings.substeps.into()),
+            count,
+        )
     }
 
     fn same(&self, other: &Self) -> Result<bool> {

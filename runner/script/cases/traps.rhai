@@ -228,3 +228,7 @@ let f = |x| {
 --- a caught error ---
 try { life(#{ size: 0 }) } catch (error) { print(error); }
 //> `size` must be a whole number above 0, or `[width, height]`, but is 0
+
+--- a parameter that is not used ---
+[1].map(|_, n| n) //! `_` is not a name
+//? name it

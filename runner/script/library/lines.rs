@@ -89,6 +89,11 @@ pub fn declare(api: &mut Api) {
     )
     .when_unused(Unused::Show);
     api.declare(
+        "lines.square()",
+        "The same lines in a square window, to stand beside others.",
+        |lines: Lines| lines.square(),
+    );
+    api.declare(
         "lines.prefix(share)",
         "The first `share` of the segments, from 0 to 1, in the window of the whole.",
         |lines: Lines, share: f64| lines.prefix(share),

@@ -17,26 +17,31 @@ pub struct PatternFile {
 }
 
 /// What is wrong with a file.
-#[derive(Debug)]
-pub(crate) struct Flaw(pub String);
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("cannot be read: {0}")]
+    Malformed(String),
+    #[error("holds a pattern, and that {0}")]
+    TooLarge(String),
+}
 
 pub(crate) type Reading<T> = std::result::Result<T, Flaw>;
 
 impl Flaw {
     fn at(line: usize, problem: impl std::fmt::Display) -> Self {
-        Self(format!("line {line}: {problem}"))
+        Self::Malformed(format!("line {line}: {problem}"))
     }
 }
 
 impl From<Error> for Flaw {
     fn from(error: Error) -> Self {
-        Self(format!("a pattern {}", error.problem))
+        Self::TooLarge(error.problem)
     }
 }
 
 pub fn read_pattern(text: &str) -> Result<PatternFile> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    read(&text).map_err(|Flaw(problem)| Error::new("file", format!("cannot be read: {problem}")))
+    read(&text).map_err(|flaw| Error::new("file", flaw.to_string()))
 }
 
 /// RLE that gives the same board in Golly.
@@ -68,7 +73,8 @@ struct Said<'a> {
 
 fn read(text: &str) -> Reading<PatternFile> {
     let lines = || (1..).zip(text.lines().map(str::trim));
-    let first = lines().find(|(_, line)| !line.is_empty()).ok_or(Flaw("it is empty".into()))?.1;
+    let first =
+        lines().find(|(_, line)| !line.is_empty()).ok_or(Flaw::Malformed("it is empty".into()))?.1;
     let content = || lines().filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '[']));
     let tagged = |tag: &str| lines().find_map(|(_, line)| line.strip_prefix(tag)).map(str::trim);
     let is_drawn =
@@ -110,7 +116,7 @@ fn read(text: &str) -> Reading<PatternFile> {
         None => [-left, -top],
     });
     if !pattern.cells().iter().all(|&(at, _)| board.holds(at)) {
-        return Err(Flaw(format!("it has cells outside its own grid of {size}")));
+        return Err(Flaw::Malformed(format!("it has cells outside its own grid of {size}")));
     }
     Ok(PatternFile { pattern, rule: Some(rule.into()), grid: Some((size, edges)) })
 }
@@ -122,7 +128,7 @@ fn rle<'a>(text: &'a str, extension: Option<&str>, old_rule: Option<&'a str>) ->
         text.split_inclusive('\n').take_while(|line| is_comment(line)).map(str::len).sum();
     let (line, rest) = (1 + text[..skipped].matches('\n').count(), text[skipped..].trim_start());
     if rest.is_empty() {
-        return Err(Flaw("it has only comments".into()));
+        return Err(Flaw::Malformed("it has only comments".into()));
     }
     let (header, body) = Some(rest.split_once('\n').unwrap_or((rest, "")))
         .filter(|(first, _)| first.contains('='))
@@ -145,7 +151,7 @@ fn rle<'a>(text: &'a str, extension: Option<&str>, old_rule: Option<&'a str>) ->
         {
             Some(at) => {
                 let at = place(&at.replace(',', " "))
-                    .ok_or(Flaw(format!("`Pos={at}` is not a place")))?;
+                    .ok_or(Flaw::Malformed(format!("`Pos={at}` is not a place")))?;
                 Said { pattern: pattern.moved(at), rule, unplaced: None }
             }
             None => Said {
@@ -198,7 +204,9 @@ fn place(text: &str) -> Option<[i64; 2]> {
 
 /// What follows the colon of a rule.
 fn bounded_grid(text: &str) -> Reading<(Size, Edges)> {
-    let refuse = |what: &str| Flaw(format!("its grid `:{text}` is {what}, which is not supported"));
+    let refuse = |what: &str| {
+        Flaw::Malformed(format!("its grid `:{text}` is {what}, which is not supported"))
+    };
     let (kind, sides) = text.split_at_checked(1).unwrap_or_default();
     let edges = match &*kind.to_ascii_uppercase() {
         "T" if sides.contains(['+', '-']) => return Err(refuse("a shifted torus")),

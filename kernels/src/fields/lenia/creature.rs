@@ -3,7 +3,7 @@
 use super::super::fft::Fft;
 use super::{Field, LeniaRule};
 use crate::automata::Bounds;
-use crate::automata::formats::{Flaw, runs};
+use crate::automata::formats::runs;
 use crate::{Error, Result, Size};
 
 /// Orbium unicaudatus, from Bert Chan's catalogue (MIT licence).
@@ -26,8 +26,8 @@ impl Creature {
 
     /// `cells` are runs of states, each of which is so many 255ths.
     pub fn new(rule: LeniaRule, cells: &str) -> Result<Self> {
-        let pattern = runs::read(cells, 255, 1)
-            .map_err(|Flaw(problem)| Error::new("cells", format!("cannot be read: {problem}")))?;
+        let pattern =
+            runs::read(cells, 255, 1).map_err(|flaw| Error::new("cells", flaw.to_string()))?;
         let size =
             pattern.bounds().into_iter().fold(Bounds::of(Size::row(1)), Bounds::union).size()?;
         let mut values = vec![0.0; size.fits(4.0)?.cells()];

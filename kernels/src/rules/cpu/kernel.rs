@@ -52,11 +52,12 @@ pub struct Plan {
     pub lookups: Vec<Lookup>,
     /// Whether it needs to know where its elements are.
     pub placed: bool,
-    /// For a fold over records: how many of the inputs, at their start, are a record's fields. The
+    /// For a fold over other elements: how many of the inputs, at their start, are theirs. The
     /// rest stay with the element, and the outputs replace the last of them.
     pub fields: Option<usize>,
     pub uniforms: Vec<Uniform>,
-    uniform_nodes: Vec<Id>,
+    /// What the uniforms are worked out from, with operands that count within this list.
+    uniform_nodes: Vec<Node>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,6 +69,7 @@ pub enum Home {
 /// One value for a whole pass.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Uniform {
+    /// One of the plan's uniform nodes.
     Node(Id),
     Key,
     Stream(u32),
@@ -139,9 +141,17 @@ impl Plan {
             plan.placed |= matches!(home, Home::Input(..place::COUNT));
             plan.homes.insert(id, home);
         }
-        let uniform_nodes =
-            graph.needed(needed.into_iter().filter(|&id| is_uniform(id)), |_| false);
-        Self { uniform_nodes, ..plan }
+        let sources = graph.needed(needed.into_iter().filter(|&id| is_uniform(id)), |_| false);
+        let place = |id: Id| sources.partition_point(|&other| other < id) as Id;
+        for uniform in &mut plan.uniforms {
+            if let Uniform::Node(id) = uniform {
+                *id = place(*id);
+            }
+        }
+        Self {
+            uniform_nodes: sources.iter().map(|&id| graph.node(id).map(place)).collect(),
+            ..plan
+        }
     }
 
     fn work_on(&mut self, id: Id, node: Node, target: Target) {
@@ -174,24 +184,22 @@ impl Plan {
     }
 
     /// What each uniform is in this pass.
-    pub fn uniform_values(&self, graph: &Graph, values: &[f32], clock: Clock) -> Vec<f32> {
+    pub fn uniform_values(&self, values: &[f32], clock: Clock) -> Vec<f32> {
         let mut known: Vec<f32> = Vec::with_capacity(self.uniform_nodes.len());
-        let find =
-            |known: &[f32], id: Id| known[self.uniform_nodes.partition_point(|&other| other < id)];
-        for &id in &self.uniform_nodes {
-            known.push(match graph.node(id) {
+        for &node in &self.uniform_nodes {
+            known.push(match node {
                 Node::Value(slot::STEP) => clock.step,
                 Node::Value(slot::TIME) => clock.time,
                 Node::Value(index) => values[index as usize],
                 Node::Entry { start, len, index } => {
-                    values[start as usize + scalar::index(find(&known, index), len as usize)]
+                    values[start as usize + scalar::index(known[index as usize], len as usize)]
                 }
-                node => scalar::apply(node, |operand| find(&known, operand))
+                node => scalar::apply(node, |operand| known[operand as usize])
                     .expect("only arithmetic is left"),
             });
         }
         let value = |uniform: &Uniform| match *uniform {
-            Uniform::Node(id) => find(&known, id),
+            Uniform::Node(id) => known[id as usize],
             Uniform::Key => f32::from_bits(clock.keys[0]),
             Uniform::Stream(stream) => {
                 f32::from_bits(clock.keys[1].wrapping_add(stream.wrapping_mul(scalar::GOLDEN)))

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+use super::super::scalar;
 use super::kernel::{Kernel, Program, place};
 use super::plane::Floats;
 
@@ -20,13 +21,13 @@ const PLACES: usize = 4 * BATCH;
 /// One value for each element of a group.
 pub type Lanes = [f32; GROUP];
 
-/// Where a run's first element is in a plane whose rows are `stride` apart and start with `margin`.
+/// Which elements a run is of.
 #[derive(Clone, Copy)]
-pub struct Place {
-    pub start: usize,
-    pub stride: usize,
-    pub margin: usize,
-    pub width: usize,
+pub enum Place<'a> {
+    /// From `start` in a plane whose rows are `stride` apart and begin with `margin`.
+    Rows { start: usize, stride: usize, margin: usize, width: usize },
+    /// The particles with these ids.
+    Listed(&'a [f32]),
 }
 
 pub struct Machine<'a> {
@@ -66,8 +67,7 @@ impl<'a> Machine<'a> {
             Vec::with_capacity(place::COUNT + inputs.len() + outputs.len() + self.tables.len());
         for start in (0..len).step_by(part) {
             if plan.placed {
-                let at = Place { start: at.start + start, ..at };
-                dispatch!(self.level, _ => locate(&mut self.places, at));
+                dispatch!(self.level, _ => locate(&mut self.places, at, start));
             }
             let (places, len) = (self.places.as_mut_ptr(), part.min(len - start));
             pointers.clear();
@@ -79,7 +79,9 @@ impl<'a> Machine<'a> {
             // above. `new` checked the tables and sized the scratch space.
             unsafe {
                 match program {
-                    Program::Native(program) => program.sweep(&pointers, &mut self.scratch, len),
+                    Program::Native(program) => {
+                        program.call(&pointers, &mut self.scratch, &mut [], 0..len)
+                    }
                     Program::Interpreted(program) => {
                         program.sweep(self.level, plan, &pointers, &mut self.scratch, len)
                     }
@@ -88,21 +90,26 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Takes each group through the records of its spans, in order. `kept` has each group's kept
-    /// inputs in turn, and `spans` has the group that each span is for, in order of group.
-    pub fn fold(&mut self, kept: &mut [Lanes], spans: &[(usize, Range<usize>)], records: &[f32]) {
+    /// Takes each group through the elements of `fields` in its spans, in order. `kept` has each
+    /// group's kept inputs in turn, and `spans` has the group that each span is for, in order of group.
+    pub fn fold(&mut self, kept: &mut [Lanes], spans: &[(usize, Range<usize>)], fields: &[&[f32]]) {
         let Kernel { plan, program } = self.kernel;
-        let fields = plan.fields.expect("the kernel is a fold");
-        let width = plan.inputs.len() - fields;
+        assert!(plan.fields == Some(fields.len()));
+        let width = plan.inputs.len() - fields.len();
         match program {
             Program::Native(program) => {
-                let tables: Vec<_> = self.tables.iter().map(|table| table.as_ptr()).collect();
+                let pointers: Vec<_> = fields
+                    .iter()
+                    .chain(self.tables)
+                    .map(|table| table.as_ptr().cast_mut())
+                    .collect();
+                let len = fields.iter().map(|field| field.len()).min().unwrap_or(0);
                 for (group, span) in spans {
+                    assert!(span.start <= span.end && span.end <= len);
                     let kept = &mut kept[group * width..][..width];
-                    let records = &records[span.start * fields..span.end * fields];
-                    // SAFETY: those are one group's kept inputs, and whole records. `new` checked
-                    // the tables and sized the scratch space.
-                    unsafe { program.fold(&tables, &mut self.scratch, kept, records) };
+                    // SAFETY: those are one group's kept inputs, and the fields hold the span. `new`
+                    // checked the tables and sized the scratch space.
+                    unsafe { program.call(&pointers, &mut self.scratch, kept, span.clone()) };
                 }
             }
             Program::Interpreted(program) => {
@@ -116,7 +123,7 @@ impl<'a> Machine<'a> {
                     // SAFETY: there is a batch for each input and output, and the rest is as above.
                     unsafe { program.sweep(self.level, plan, &pointers, &mut self.scratch, BATCH) }
                 };
-                fold_by_sweeps([fields, width, plan.roots.len()], kept, spans, records, sweep);
+                fold_by_sweeps([width, plan.roots.len()], kept, spans, fields, sweep);
             }
         }
     }
@@ -125,13 +132,14 @@ impl<'a> Machine<'a> {
 /// Runs a batch of groups side by side, each on its own next record. `sweep` is given a batch for
 /// each field, each kept input and each output.
 fn fold_by_sweeps(
-    [fields, width, outputs]: [usize; 3],
+    [width, outputs]: [usize; 2],
     kept: &mut [Lanes],
     spans: &[(usize, Range<usize>)],
-    records: &[f32],
+    planes: &[&[f32]],
     mut sweep: impl FnMut(&mut [Lanes]),
 ) {
     const GROUPS: usize = BATCH / GROUP;
+    let fields = planes.len();
     let mut columns = vec![[0.0; GROUP]; (fields + width + outputs) * GROUPS];
     let mut waiting = spans
         .chunk_by(|one, other| one.0 == other.0)
@@ -145,11 +153,9 @@ fn fold_by_sweeps(
                 if let Some((group, rest)) = taken {
                     if let Some(record) = Iterator::next(rest) {
                         let record: usize = record;
-                        for (field, &value) in
-                            records[record * fields..][..fields].iter().enumerate()
-                        {
-                            columns[field * GROUPS + seat] = [value; GROUP];
-                        }
+                        (0..fields).for_each(|field| {
+                            columns[field * GROUPS + seat] = [planes[field][record]; GROUP]
+                        });
                         break;
                     }
                     (0..width)
@@ -168,9 +174,19 @@ fn fold_by_sweeps(
     }
 }
 
-/// Fills the rows that say where each element is.
+/// Fills the rows that say where each element is, after the first `skipped`.
 #[inline(always)]
-fn locate(rows: &mut [f32], Place { start, stride, margin, width }: Place) {
+fn locate(rows: &mut [f32], at: Place, skipped: usize) {
+    let (start, stride, margin, width) = match at {
+        Place::Rows { start, stride, margin, width } => (start + skipped, stride, margin, width),
+        Place::Listed(listed) => {
+            let (ids, indices) = rows[place::ID * PLACES..].split_at_mut(PLACES);
+            for ((id, index), &listed) in ids.iter_mut().zip(indices).zip(&listed[skipped..]) {
+                (*id, *index) = (listed, f32::from_bits(scalar::whole(listed)));
+            }
+            return;
+        }
+    };
     let (mut done, mut y, mut x) = (0, start / stride, start % stride);
     while done < PLACES {
         let (count, first) = ((PLACES - done).min(stride - x), x as i32 - margin as i32);

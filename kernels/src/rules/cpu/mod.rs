@@ -7,22 +7,25 @@ mod native;
 mod neighbours;
 mod pairs;
 mod plane;
+mod sort;
 mod splat;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::graph::{Graph, Id, Leaf, Node};
+use super::graph::{Graph, Id, Leaf, Node, slot};
 use super::model::{INK_UNIT, Pass};
 use super::system::Clock;
 use super::{Domain, Model, scalar};
 use crate::{Result, memory};
 use kernel::{Kernel, Target};
-use machine::Machine;
+use machine::{Machine, Place};
 use pairs::Pairs;
 use plane::{Layout, Plane};
+use sort::Sorted;
 
 /// About how many lane-instructions are worth a task of their own.
 const TASK: usize = 200_000;
@@ -32,6 +35,8 @@ pub struct State {
     compiled: Arc<Compiled>,
     /// By domain and channel. A pass shares those that it does not write.
     planes: [Vec<Arc<Plane>>; 2],
+    /// The id of the particle at each place in its planes, once they are out of that order.
+    ids: Option<Arc<Plane>>,
 }
 
 struct Compiled {
@@ -39,6 +44,8 @@ struct Compiled {
     level: Level,
     layouts: [Layout; 2],
     passes: Vec<(Kernel, Option<Pairs>)>,
+    /// For each pass, the channels that it reads by a particle's id.
+    gathered: Vec<BTreeSet<usize>>,
 }
 
 /// A pass, and the values and clock that it runs under.
@@ -91,7 +98,14 @@ impl State {
             (kernel, (!reductions.is_empty()).then(|| Pairs::new(&model, &reductions, target)))
         };
         let passes = model.passes.iter().map(compile).collect();
-        Ok(Self { compiled: Arc::new(Compiled { model, level, layouts, passes }), planes })
+        let by_id = |node| if let Node::Particle(channel, _) = node { Some(channel) } else { None };
+        let gathered =
+            model.passes.iter().map(|pass| model.nodes(pass).filter_map(by_id).collect()).collect();
+        Ok(Self {
+            compiled: Arc::new(Compiled { model, level, layouts, passes, gathered }),
+            planes,
+            ids: None,
+        })
     }
 
     pub fn level(&self) -> Level {
@@ -99,16 +113,23 @@ impl State {
     }
 
     pub fn read(&self, domain: Domain, channel: usize) -> Vec<f32> {
-        self.layout(domain)
+        let stored = self
+            .layout(domain)
             .rows(&self.planes[domain as usize][channel])
             .collect::<Vec<_>>()
-            .concat()
+            .concat();
+        let Some(ids) = self.order(domain) else { return stored };
+        let mut values = vec![0.0; stored.len()];
+        ids.iter().zip(stored).for_each(|(&id, value)| values[id as usize] = value);
+        values
     }
 
     pub fn written(&self, domain: Domain, channel: usize, values: &[f32]) -> Self {
-        let mut next = self.clone();
-        next.planes[domain as usize][channel] =
-            Arc::new(self.layout(domain).filled(values.iter().copied()));
+        let (mut next, layout) = (self.clone(), self.layout(domain));
+        next.planes[domain as usize][channel] = Arc::new(match self.order(domain) {
+            Some(ids) => layout.filled(ids.iter().map(|&id| values[id as usize])),
+            None => layout.filled(values.iter().copied()),
+        });
         next
     }
 
@@ -132,7 +153,7 @@ impl State {
     pub fn pixels(&self, pass: usize, values: &[f32], clock: Clock) -> Vec<u32> {
         let (layout, plane) = (
             self.layout(Domain::Grid),
-            self.evaluate((pass, values, clock), Ink::Planes(&[])).remove(0),
+            self.clone().evaluate((pass, values, clock), Ink::Planes(&[])).remove(0),
         );
         let mut pixels = Vec::with_capacity(layout.width * layout.height);
         layout.rows(&plane).for_each(|row| {
@@ -145,11 +166,12 @@ impl State {
         let (layout, mut next) = (self.layout(Domain::Grid), self.clone());
         let scene = splat::Scene::new(
             self.level(),
-            &scene.evaluate(look, Ink::Planes(&[])),
+            &scene.clone().evaluate(look, Ink::Planes(&[])),
             scene.compiled.model.world.count,
             layout,
         );
-        next.commit(blend.0, self.evaluate(blend, Ink::Drawn(&scene)));
+        let planes = next.evaluate(blend, Ink::Drawn(&scene));
+        next.commit(blend.0, planes);
         next
     }
 
@@ -157,12 +179,25 @@ impl State {
         &self.compiled.layouts[domain as usize]
     }
 
-    /// A plane for each root of a pass.
-    fn evaluate(&self, (pass, values, clock): Call, ink: Ink) -> Vec<Plane> {
-        let (Compiled { model, passes, .. }, reader) =
-            (&*self.compiled, Reader { state: self, values });
-        let (kernel, pairs) = &passes[pass];
-        let reduced = pairs.as_ref().map(|pairs| neighbours::reduce(pairs, reader, clock));
+    fn order(&self, domain: Domain) -> Option<&[f32]> {
+        self.ids
+            .as_ref()
+            .filter(|_| domain == Domain::Particles)
+            .map(|ids| &ids[..self.compiled.model.world.count])
+    }
+
+    /// A plane for each root of a pass. One that looks at neighbours first puts the particles in order.
+    fn evaluate(&mut self, (pass, values, clock): Call, ink: Ink) -> Vec<Plane> {
+        let compiled = self.compiled.clone();
+        let (model, (kernel, pairs)) = (&compiled.model, &compiled.passes[pass]);
+        let sorted = pairs.as_ref().map(|pairs| (pairs, self.sort(values[slot::RADIUS as usize])));
+        let by_id: Vec<_> = compiled.gathered[pass]
+            .iter()
+            .map(|&channel| (channel, self.read(Domain::Particles, channel)))
+            .collect();
+        let reader = Reader { state: self, values, by_id: &by_id };
+        let reduced =
+            sorted.map(|(pairs, sorted)| neighbours::reduce(pairs, reader, &sorted, clock));
         reader.sweep(
             &model.graph,
             kernel,
@@ -171,6 +206,26 @@ impl State {
             &reduced.unwrap_or_default(),
             ink,
         )
+    }
+
+    fn sort(&mut self, radius: f32) -> Sorted {
+        let Compiled { model, level, layouts, .. } = &*self.compiled;
+        let (layout, planes) =
+            (&layouts[Domain::Particles as usize], &mut self.planes[Domain::Particles as usize]);
+        let ids =
+            self.ids.get_or_insert_with(|| Arc::new(layout.filled((0..).map(|id| id as f32))));
+        let (sorted, order) =
+            dispatch!(*level, _ => Sorted::new(model.world, radius, [&planes[0], &planes[1], ids]));
+        let reorder = |plane: &mut Arc<Plane>| {
+            let (mut next, old): (_, &[f32]) = (layout.take(), plane);
+            next.iter_mut().zip(&order).for_each(|(value, &from)| *value = old[from as usize]);
+            *plane = Arc::new(next);
+        };
+        let mut all: Vec<_> = planes.iter_mut().chain([ids]).collect();
+        all.par_iter_mut()
+            .with_min_len(TASK / 32 / order.len().max(1))
+            .for_each(|plane| reorder(plane));
+        sorted
     }
 
     /// Stores a pass's writes, and gives its deposits as ink.
@@ -210,15 +265,23 @@ fn is_stored(node: Node) -> bool {
 struct Reader<'a> {
     state: &'a State,
     values: &'a [f32],
+    /// Some of the particles' channels, in order of id.
+    by_id: &'a [(usize, Vec<f32>)],
 }
 
 impl<'a> Reader<'a> {
     /// A table for each of a kernel's lookups.
     fn tables(self, graph: &Graph, kernel: &Kernel) -> Vec<&'a [f32]> {
-        let [cells, particles] = &self.state.planes;
+        let cells = &self.state.planes[Domain::Grid as usize];
         let table = |lookup: &kernel::Lookup| match graph.node(lookup.node) {
             Node::Entry { start, .. } => &self.values[start as usize..],
-            Node::Particle(channel, _) => &particles[channel][..],
+            Node::Particle(channel, _) => {
+                let found = self
+                    .by_id
+                    .iter()
+                    .find(|(known, values)| *known == channel && !values.is_empty());
+                found.map_or(&[0.0][..], |(_, values)| values)
+            }
             Node::Cell(channel, ..) => {
                 &cells[channel][self.state.layout(Domain::Grid).index(0, 0)..]
             }
@@ -237,9 +300,12 @@ impl<'a> Reader<'a> {
         ink: Ink,
     ) -> Vec<Plane> {
         let (level, layout, plan) = (self.state.level(), self.state.layout(domain), &kernel.plan);
+        if plan.roots.is_empty() {
+            return Vec::new();
+        }
         let tables = self.tables(graph, kernel);
         let (uniforms, own) =
-            (plan.uniform_values(graph, self.values, clock), &self.state.planes[domain as usize]);
+            (plan.uniform_values(self.values, clock), &self.state.planes[domain as usize]);
         let mut planes: Vec<_> = (0..plan.roots.len()).map(|_| layout.take()).collect();
         let (work, threads) = (
             layout.len * (plan.work.len() + plan.roots.len()) / TASK,
@@ -285,7 +351,11 @@ impl<'a> Reader<'a> {
                 &plan.inputs.iter().map(input).collect::<Vec<_>>(),
                 outputs,
                 len,
-                layout.place(start),
+                self.state
+                    .ids
+                    .as_ref()
+                    .filter(|_| domain == Domain::Particles)
+                    .map_or(layout.place(start), |ids| Place::Listed(&ids[start..])),
             );
             outputs.iter_mut().for_each(|output| layout.fill_sides(output));
         };

@@ -9,15 +9,17 @@ use super::kernel::{Kernel, Target};
 
 pub struct Pairs {
     pub graph: Graph,
-    /// The channels in a candidate's record. `None` is its id.
+    /// The channels that the fold reads of a candidate. `None` is its id.
     pub fields: Vec<Option<usize>>,
-    /// Works out what the fold needs of each particle itself. Its x and y come first.
+    /// Those that it reads of each particle itself, x and y first.
+    pub stored: Vec<Option<usize>>,
+    /// Works out the rest of what it needs of the particle.
     pub own: Kernel,
     /// What each running result starts as.
     pub starts: Vec<f32>,
     /// Each reduction in the model's graph, and which running result it is.
     pub results: Vec<(Id, usize)>,
-    /// For groups in the middle of the world, and for those whose neighbours may be round an edge.
+    /// For candidates that are straight across, and for those that may be round the torus.
     pub folds: [Kernel; 2],
 }
 
@@ -44,10 +46,20 @@ impl Pairs {
             }
             read.extend((read.len() < fields.len()).then_some(id));
         }
-        let kept = [&own[..], &running].concat();
+        let channel = |id: Id| match graph.node(id) {
+            Node::Leaf(Leaf::Own(channel)) => Some(Some(channel)),
+            Node::Leaf(Leaf::Id) => Some(None),
+            _ => None,
+        };
+        let (leaves, own): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|&id| channel(id).is_some());
+        let (kept, stored) = (
+            [&leaves[..], &own, &running].concat(),
+            leaves.into_iter().filter_map(channel).collect(),
+        );
         let folds = roots.map(|roots| Kernel::fold(&graph, &roots, [&read, &kept], target));
         let own = Kernel::new(&graph, &own, |id| super::is_stored(graph.node(id)), target);
-        Self { graph, fields, own, starts, results, folds }
+        Self { graph, fields, stored, own, starts, results, folds }
     }
 }
 

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::super::pool::{Pool, Pooled};
 use super::super::{Boundary, Domain, Model};
-use super::machine::{BATCH, Place};
+use super::machine::{BATCH, GROUP, Place};
 
 /// A band is a multiple of this many rows, which makes it a whole number of batches.
 pub const BAND_ROWS: usize = BATCH / 8;
@@ -84,7 +84,7 @@ impl Layout {
             len: (height * stride).next_multiple_of(BATCH),
             grain: if height == 1 && margin == 0 { BATCH } else { BAND_ROWS * stride },
             wraps: model.world.boundary == Boundary::Wrap,
-            pool: Pool::new(2 * model.channels(domain).len() + 8),
+            pool: Pool::new(2 * model.channels(domain).len() + 32),
         }
     }
 
@@ -94,14 +94,14 @@ impl Layout {
 
     /// It holds anything.
     pub fn take(&self) -> Plane {
-        let Ok(plane) = self
-            .pool
-            .take(|| Ok::<_, std::convert::Infallible>(Floats::new(2 * self.origin + self.len)));
+        let Ok(plane) = self.pool.take(|| {
+            Ok::<_, std::convert::Infallible>(Floats::new(2 * self.origin + self.len + GROUP))
+        });
         plane
     }
 
-    pub fn place(&self, start: usize) -> Place {
-        Place { start, stride: self.stride, margin: self.margin, width: self.width }
+    pub fn place(&self, start: usize) -> Place<'static> {
+        Place::Rows { start, stride: self.stride, margin: self.margin, width: self.width }
     }
 
     #[inline(always)]

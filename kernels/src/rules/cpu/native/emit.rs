@@ -15,7 +15,7 @@ use super::lower::{self, Address, COMMUTING, Step, Value};
 const POINTERS: Register = Register::RDI;
 const SCRATCH: Register = Register::RSI;
 const KEPT: Register = Register::RDX;
-/// A sweep's offset in bytes, or a fold's next record.
+/// How many bytes into each stream this turn starts.
 const CURSOR: Register = Register::RCX;
 const END: Register = Register::R8;
 const SPARE: Register = Register::RAX;
@@ -36,7 +36,7 @@ pub fn encode(graph: &Graph, plan: &Plan) -> Encoded {
     // A long turn has enough to do while it waits, and more copies would only spill.
     let copies =
         (TURN / plan.work.len().max(1)).clamp(1, if plan.fields.is_some() { 2 } else { 4 });
-    let stride = plan.fields.map_or(VECTOR_BYTES, |fields| 4 * fields);
+    let stride = if plan.fields.is_some() { 4 } else { VECTOR_BYTES };
     let mut constants = HashMap::new();
     let mut rows = plan.uniforms.len();
     // The second loop takes what is left over from the first.
@@ -162,9 +162,13 @@ impl<'a> Allocator<'a> {
                 self.addresses[at] = Some(address);
                 return Ok(None);
             }
-            Step::Field(offset) => {
-                let field = MemoryOperand::with_base_displ(CURSOR, offset as i64);
-                Instruction::with2(VEX_Vbroadcastss_ymm_m32, self.result(at, step), field)?
+            Step::Field(pointer, element) => {
+                let to = self.result(at, step);
+                Instruction::with2(
+                    VEX_Vbroadcastss_ymm_m32,
+                    to,
+                    self.streamed(pointer, 4 * element),
+                )?
             }
             Step::Unary(code, a, immediate) => {
                 let a = self.source(a);
@@ -329,11 +333,13 @@ impl<'a> Allocator<'a> {
             }
             Address::Scratch(row) => MemoryOperand::with_base_displ(SCRATCH, bytes(row)),
             Address::Kept(input) => MemoryOperand::with_base_displ(KEPT, bytes(input)),
-            Address::Stream(pointer, vector) => {
-                self.fetch(pointer);
-                MemoryOperand::with_base_index_scale_displ_size(SPARE, CURSOR, 1, bytes(vector), 1)
-            }
+            Address::Stream(pointer, vector) => self.streamed(pointer, vector * VECTOR_BYTES),
         }
+    }
+
+    fn streamed(&mut self, pointer: usize, bytes: usize) -> MemoryOperand {
+        self.fetch(pointer);
+        MemoryOperand::with_base_index_scale_displ_size(SPARE, CURSOR, 1, bytes as i64, 1)
     }
 
     /// Puts one of the pointers in `SPARE`, unless it is there still.

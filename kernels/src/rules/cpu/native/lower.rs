@@ -15,8 +15,8 @@ pub type Value = usize;
 pub enum Step {
     /// It stays in memory until an instruction needs it in a register.
     At(Address),
-    /// The float so many bytes into this turn's records, in every lane.
-    Field(usize),
+    /// One of the pointers, and which of this turn's floats to put in every lane.
+    Field(usize, usize),
     /// With an immediate, if the instruction takes one.
     Unary(Code, Value, Option<u8>),
     Shift(Code, Value, u8),
@@ -42,7 +42,7 @@ pub enum Address {
 impl Step {
     pub fn operands(self) -> impl Iterator<Item = Value> {
         let (values, count) = match self {
-            Self::At(_) | Self::Field(_) => ([0; 3], 0),
+            Self::At(_) | Self::Field(..) => ([0; 3], 0),
             Self::Unary(_, a, _) | Self::Shift(_, a, _) => ([a; 3], 1),
             Self::Gather(_, a) | Self::Store(_, a) => ([a; 3], 1),
             Self::Binary(_, a, b, _) => ([a, b, b], 2),
@@ -103,6 +103,10 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
     turn.steps
 }
 
+fn is_mask(step: Step) -> bool {
+    matches!(step, Step::Binary(VEX_Vcmpps_ymm_ymm_ymmm256_imm8, ..))
+}
+
 struct Turn<'a> {
     graph: &'a Graph,
     plan: &'a Plan,
@@ -139,7 +143,7 @@ impl Turn<'_> {
                 let input = input - place::COUNT;
                 match (input + roots.len()).checked_sub(inputs.len()) {
                     Some(output) if copy > 0 => return self.value(roots[output], copy - 1),
-                    _ if input < fields => Step::Field(4 * (copy * fields + input)),
+                    _ if input < fields => Step::Field(input, copy),
                     _ => Step::At(Address::Kept(input - fields)),
                 }
             }
@@ -222,7 +226,14 @@ impl Turn<'_> {
                 let both = self.both(if no == zero { AND } else { AND_NOT }, mask, other);
                 self.truth(both)
             }
-            _ if no == zero => self.both(AND, mask, yes),
+            _ if no == zero => match self.steps[yes] {
+                // The two masks often go together again, and are then joined only once.
+                Step::Binary(AND, inner, value, _) if is_mask(self.steps[inner]) => {
+                    let both = self.both(AND, mask, inner);
+                    self.both(AND, both, value)
+                }
+                _ => self.both(AND, mask, yes),
+            },
             _ if yes == zero => self.both(AND_NOT, mask, no),
             _ => self.add(Step::Blend(mask, yes, no)),
         }
@@ -242,7 +253,7 @@ impl Turn<'_> {
             let start = self.with(WHOLE_MUL, row, lookups[number].stride as u32);
             index = self.both(WHOLE_ADD, index, start);
         }
-        let streams = if fields.is_some() { 0 } else { place::COUNT + inputs.len() + roots.len() };
+        let streams = fields.unwrap_or(place::COUNT + inputs.len() + roots.len());
         self.add(Step::Gather(streams + number, index))
     }
 

@@ -9,6 +9,8 @@
 mod emit;
 mod lower;
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 use memmap2::{Mmap, MmapMut};
 
@@ -37,49 +39,35 @@ impl Program {
         Some(Self { code: code.make_exec().ok()?, entry, rows })
     }
 
+    /// Sweeps some elements, or folds one group over them.
+    ///
     /// # Safety
     ///
-    /// `pointers` must be the plan's inputs, outputs and tables, in that order. Inputs and outputs
-    /// must hold `len` floats, a whole number of vectors, and `scratch` the program's rows.
-    pub unsafe fn sweep(&self, pointers: &[*mut f32], scratch: &mut [f32], len: usize) {
-        // SAFETY: the caller's promise.
-        unsafe { self.call(pointers.as_ptr().cast(), scratch, &mut [], [0, 4 * len]) }
-    }
-
-    /// # Safety
-    ///
-    /// `tables` and `kept` must be the plan's, `records` whole ones, and `scratch` as above.
+    /// For a sweep, `pointers` must be the plan's inputs, outputs and tables, and `elements` whole
+    /// vectors. For a fold, they must be its fields and tables, and `kept` its other inputs. Each input,
+    /// output and field must hold the elements, and `scratch` the program's rows.
     #[inline(always)]
-    pub unsafe fn fold(
+    pub unsafe fn call(
         &self,
-        tables: &[*const f32],
+        pointers: &[*mut f32],
         scratch: &mut [f32],
         kept: &mut [Lanes],
-        records: &[f32],
-    ) {
-        let range = records.as_ptr_range();
-        let ends = [range.start, range.end].map(<*const f32>::expose_provenance);
-        // SAFETY: the caller's promise.
-        unsafe { self.call(tables.as_ptr(), scratch, kept, ends) }
-    }
-
-    #[inline(always)]
-    unsafe fn call(
-        &self,
-        pointers: *const *const f32,
-        scratch: &mut [f32],
-        kept: &mut [Lanes],
-        [start, end]: [usize; 2],
+        elements: Range<usize>,
     ) {
         #[cfg(target_arch = "x86_64")]
-        type Entry =
-            unsafe extern "sysv64" fn(*const *const f32, *mut f32, *mut Lanes, usize, usize);
+        type Entry = unsafe extern "sysv64" fn(*const *mut f32, *mut f32, *mut Lanes, usize, usize);
         #[cfg(not(target_arch = "x86_64"))]
-        type Entry = unsafe extern "C" fn(*const *const f32, *mut f32, *mut Lanes, usize, usize);
+        type Entry = unsafe extern "C" fn(*const *mut f32, *mut f32, *mut Lanes, usize, usize);
         // SAFETY: `emit` wrote a function of that type there, for a CPU that `new` has checked.
         unsafe {
             let entry = std::mem::transmute::<*const u8, Entry>(self.code[self.entry..].as_ptr());
-            entry(pointers, scratch.as_mut_ptr(), kept.as_mut_ptr(), start, end);
+            entry(
+                pointers.as_ptr(),
+                scratch.as_mut_ptr(),
+                kept.as_mut_ptr(),
+                4 * elements.start,
+                4 * elements.end,
+            );
         }
     }
 }

@@ -1,0 +1,117 @@
+//! Cells of up to 16 states on a torus, as four planes of bits that are each laid out as Life's is.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::bits::{Seam, word_count};
+use super::{Lattice, Ring, Shape, Stencil};
+use crate::Size;
+use crate::automata::Edges;
+
+pub const PLANES: usize = 4;
+
+/// The bits of a state, lowest first, for a vector of cells.
+pub type Bits<S> = [<S as Simd>::u64s; PLANES];
+
+pub trait PlaneAutomaton: Copy + Sync {
+    fn update<S: Simd>(&self, simd: S, state: Bits<S>, around: [Bits<S>; 8]) -> Bits<S>;
+}
+
+#[derive(Clone)]
+pub struct PlaneLattice {
+    size: Size,
+    lattice: Lattice,
+}
+
+impl PlaneLattice {
+    /// `cells` are row-major.
+    pub fn new(level: Level, size: Size, cells: &[u8]) -> Self {
+        let (width, lines, bands) =
+            (size.width(), size.width().div_ceil(64), dispatch!(level, simd => word_count(simd)));
+        let shape = Shape { lines, height: size.height(), planes: PLANES, bands, scalars: 1 };
+        let lattice = Lattice::new(level, shape, |[line, plane, y], word: &mut [u64]| {
+            let states = cells[y * width..][line..width].iter().step_by(lines);
+            word[0] = states.rev().fold(0, |word, state| word << 1 | u64::from(state >> plane & 1));
+        });
+        Self { size, lattice }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn cells(&self) -> Vec<u8> {
+        let (width, lines, mut cells) =
+            (self.size.width(), self.lattice.layout.shape.lines, vec![0; self.size.cells()]);
+        self.lattice.visit(|[line, plane, y], word: &[u64]| {
+            let states = cells[y * width..][line..width].iter_mut().step_by(lines);
+            states
+                .zip(0..)
+                .for_each(|(state, bit)| *state |= ((word[0] >> bit) as u8 & 1) << plane);
+        });
+        cells
+    }
+
+    pub fn step(&self, automaton: &impl PlaneAutomaton, count: u64) -> Self {
+        let seam = Seam::new(self.lattice.layout.shape, self.size, Edges::Wrap);
+        Self { size: self.size, lattice: self.lattice.step(&Comparing { automaton, seam }, count) }
+    }
+}
+
+struct Comparing<'a, A> {
+    automaton: &'a A,
+    seam: Seam,
+}
+
+impl<A: PlaneAutomaton> Stencil for Comparing<'_, A> {
+    type Scalar = u64;
+
+    #[inline(always)]
+    fn seam<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
+        self.seam.join(simd, ring);
+    }
+
+    #[inline(always)]
+    fn sweep<S: Simd>(&self, simd: S, left: &mut [u64], middle: &[u64], right: &[u64]) {
+        let (lanes, width) = (S::u64s::LEN, PLANES * S::u64s::LEN);
+        macro_rules! read {
+            ($line:expr, $position:expr) => {{
+                let mut bits = [S::u64s::splat(simd, 0); PLANES];
+                for (plane, bits) in bits.iter_mut().enumerate() {
+                    *bits = S::u64s::from_slice(
+                        simd,
+                        &$line[$position * width + plane * lanes..][..lanes],
+                    );
+                }
+                bits
+            }};
+        }
+        // A copy, so that what it works out from its rule is not done again after each store.
+        let automaton = *self.automaton;
+        // It is about to be written over, so it alone is kept.
+        let mut above_left = read!(left, 0);
+        for start in (0..middle.len() / width - 2).map(|position| position * width) {
+            let (left, middle, right) = (
+                &mut left[start..][..3 * width],
+                &middle[start..][..3 * width],
+                &right[start..][..3 * width],
+            );
+            let beside = read!(left, 1);
+            let around = [
+                above_left,
+                beside,
+                read!(left, 2),
+                read!(middle, 0),
+                read!(middle, 2),
+                read!(right, 0),
+                read!(right, 1),
+                read!(right, 2),
+            ];
+            for (plane, bits) in
+                automaton.update(simd, read!(middle, 1), around).into_iter().enumerate()
+            {
+                bits.store_slice(&mut left[width + plane * lanes..][..lanes]);
+            }
+            above_left = beside;
+        }
+    }
+}
