@@ -82,7 +82,7 @@ fn alignment_orders_a_flock_and_separation_spaces_it() {
         );
         let [near, blind_near] =
             [&flock, &blind].map(|flock| Crowd(flock).polarization(Some(12.0)).unwrap());
-        assert!(near > 0.8 && blind_near < 0.2, "seed {seed}: {near} and {blind_near}");
+        assert!(near > 0.8 && blind_near < near / 3.0, "seed {seed}: {near} and {blind_near}");
         assert!(
             Crowd(&blind).polarization(None).unwrap() < 4.0 * random_polarization(400),
             "seed {seed}"

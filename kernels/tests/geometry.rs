@@ -55,7 +55,9 @@ fn noise_has_a_contour_point_on_each_crossed_side_and_a_watertight_mesh() {
         (1..).zip([[1, 1, 1], [1, 9, 2], [9, 1, 1], [2, 2, 2], [17, 13, 11], [30, 30, 30]])
     {
         let slices: Vec<_> = (0..depth)
-            .map(|z| Field::uniform(100 * seed + z, Size::new(width, height).unwrap()).unwrap())
+            .map(|z| {
+                Field::uniform(100 * seed + z as u64, Size::new(width, height).unwrap()).unwrap()
+            })
             .collect();
         let above = |at: usize| slices[0].values()[at] > 0.5;
         let crossed = (0..width * height).map(|at| {

@@ -1,5 +1,7 @@
 //! Automata against the published facts about them. Life's are from the Life Lexicon.
 
+use std::collections::HashSet;
+
 use orbium_kernels::automata::{
     Board, Cyclic, CyclicRule, Edges, Elementary, Life, LifeRule, PatternFile, pattern,
     read_pattern,
@@ -44,12 +46,23 @@ fn methuselahs_settle_when_the_lexicon_says() {
     ];
     for (name, settles, population) in published {
         let before = start(name, 64, Edges::Open).step(settles - 1);
-        let counts: Vec<_> = (0..40).map(|later| before.step(later).population()).collect();
+        // Once it has settled, all that differs 60 generations on is where the gliders are.
+        let unrest = |later| {
+            let [now, then] = [later, later + 60].map(|n| {
+                before.step(n).pattern().unwrap().cells().iter().copied().collect::<HashSet<_>>()
+            });
+            now.symmetric_difference(&then).count()
+        };
+        let counts: Vec<_> = (0..20).map(unrest).collect();
         assert!(
-            counts[0] != counts[2] && (1..38).all(|at| counts[at] == counts[at + 2]),
+            counts[0] > counts[1]
+                && counts[1..].iter().all(|&count| count == counts[1] && count % 10 == 0),
             "{name}: {counts:?}"
         );
-        assert!(population.is_none_or(|population| population == counts[1]), "{name}: {counts:?}");
+        assert!(
+            population.is_none_or(|population| population == before.step(1).population()),
+            "{name}"
+        );
     }
 }
 

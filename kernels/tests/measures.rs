@@ -94,7 +94,7 @@ fn the_dimension_of_points_made_to_have_one() {
 #[test]
 fn blobs_have_their_areas_centres_and_roundness() {
     let shapes = drawn(120, |x, y| {
-        f64::from(libm::hypot(x - 40.0, y - 35.0) < 30.0 || (y >= 100.0 && y < 102.0))
+        f64::from(libm::hypot(x - 40.0, y - 35.0) < 30.0 || (100.0..102.0).contains(&y))
     });
     let [disc, bar] = blobs(&shapes, None).unwrap().0[..] else { panic!("there are two") };
     near(disc.area as f64 / (PI * 900.0), 1.0, 0.01);

@@ -62,9 +62,9 @@ pub struct Panel {
     /// Of the size and the colours, so it does not depend on how they are encoded.
     pub digest: String,
     /// What it shows, as a file.
-    pub saved: Option<Saved>,
+    pub saved: Option<Box<Saved>>,
     /// What it shows, to be turned round.
-    pub solid: Option<Solid>,
+    pub solid: Option<Box<Solid>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -121,11 +121,11 @@ fn published_patterns_do_what_their_files_say() {
         let lidka = load.call("golly-lidka-predecessor.rle").step(29055);
         check("Lidka", [lidka.population, lidka.step().population] == [1625, 1623]);
         check("die658", after.call("golly-die658.rle", 657) > 0 && after.call("golly-die658.rle", 658) == 0);
-        // Once it has settled, the population repeats with the ash's period, and just before, it does not.
+        // Once it has settled, the ash is the same 60 generations on. The gliders are long gone by then.
         let settles = |name, at| {
             let board = life(#{ file: name }).step(at - 1);
-            let counts = (0..61).map(|n| board.step(n).population);
-            (1..31).all(|n| counts[n] == counts[n + 30]) && counts[0] != counts[30]
+            let ash = |n| board.step(n).crop(-600, -600, 1200);
+            ash.call(1) == ash.call(61) && ash.call(0) != ash.call(60)
         };
         check("Edna", settles.call("lifewiki-edna.rle", 31192));
         check("Fred", settles.call("lifewiki-fred.rle", 35426));

@@ -72,7 +72,7 @@ excerpt: string, };
 
 export type Origin = { "in": "own" } | { "in": "box", "name": string } | { "in": "file", "name": string };
 
-export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "live" } | { "kind": "plot" } & Plot | { "kind": "table" } & Table;
+export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "live" } | { "kind": "plot" } & Plot | { "kind": "table" } & Table | { "kind": "file", name: string, file: Saved, };
 
 export type Panel = { label: string, width: number, height: number, 
 /**
@@ -86,7 +86,15 @@ data: Uint8Array<ArrayBuffer>, is_png: boolean,
 /**
  * Of the size and the colours, so it does not depend on how they are encoded.
  */
-digest: string, };
+digest: string, 
+/**
+ * What it shows, as a file.
+ */
+saved: Saved | null, 
+/**
+ * What it shows, to be turned round.
+ */
+solid: Solid | null, };
 
 export type Plot = { series: Array<Series>, x_label: string | null, y_label: string | null, x_range: [number, number] | null, y_range: [number, number] | null, log_x: boolean, log_y: boolean, 
 /**

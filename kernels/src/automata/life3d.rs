@@ -285,9 +285,9 @@ mod tests {
                     let [x, y, z] = [at[0].rem_euclid(width), at[1].rem_euclid(height), at[2].rem_euclid(depth)];
                     let apart = way.iter().filter(|&&part| part != 0).count();
                     (apart == 1 || (apart > 1 && !rule.faces_only)) && (wraps || at == [x, y, z]) && life.cells[((z * height + y) * width + x) as usize] == 1
-                });
+                }).count();
                 match life.cells[index as usize] {
-                    state @ (0 | 1) if (rule.counts[usize::from(state)] >> alive.count()) & 1 == 1 => 1,
+                    state @ (0 | 1) if (rule.counts[usize::from(state)] >> alive) & 1 == 1 => 1,
                     0 => 0,
                     state => (state + 1) % rule.states as u8,
                 }

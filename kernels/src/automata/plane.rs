@@ -82,7 +82,7 @@ impl<T: Clone + PartialEq + Send + Sync> Plane<T> {
             );
         };
         for (generations, passes) in
-            [(depth, count / depth), (count % depth, u64::from(count % depth > 0))]
+            [(depth, count / depth), (count % depth, (count % depth).min(1))]
         {
             let mut due = FxHashSet::default();
             tiles

@@ -1,4 +1,4 @@
-//! Fourier transforms of eight sequences at once, one to a lane. Lanes never mix and every product
+//! Fourier transforms of eight sequences at once, one to a lane. Lanes never mix and no product
 //! is fused, so the bits are the same on every CPU.
 //!
 //! Both directions work in place. The forward one leaves the frequencies in a scrambled order, and
@@ -187,13 +187,13 @@ struct Complex<S: Simd>(f32x8<S>, f32x8<S>);
 impl<S: Simd> Complex<S> {
     #[inline(always)]
     fn turned(self, [cos, sin]: [f32; 2]) -> Self {
-        Self(self.0.mul_sub_precise(cos, self.1 * sin), self.1.mul_add_precise(cos, self.0 * sin))
+        Self(self.0 * cos - self.1 * sin, self.1 * cos + self.0 * sin)
     }
 
     /// `self + other × factor`.
     #[inline(always)]
     fn plus(self, other: Self, factor: f32) -> Self {
-        Self(other.0.mul_add_precise(factor, self.0), other.1.mul_add_precise(factor, self.1))
+        self + other.times(factor)
     }
 
     #[inline(always)]

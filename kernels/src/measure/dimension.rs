@@ -4,7 +4,7 @@ use crate::{Error, Result};
 
 const RADII: usize = 16;
 /// A circle with fewer points in it says more about chance than about the cluster.
-const LEAST_COUNT: usize = 20;
+const LEAST_COUNT: usize = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dimension {

@@ -94,13 +94,15 @@ pub fn type_name(name: &str) -> String {
         "Fn" => "a closure",
         "Traced" => "a traced value",
         "Lines" => "lines",
-        generic if generic.contains("Reacting<") => {
-            return type_name(generic.split("Params").next().unwrap_or_default());
-        }
         text if text.to_lowercase().contains("string") => "text",
         range if range.contains("range") => "a range",
         path => {
-            let name = path.rsplit("::").next().unwrap_or(path);
+            // A reaction is named by its parameters, which come last.
+            let name = path
+                .rsplit("::")
+                .next()
+                .and_then(|last| last.split("Params").next())
+                .unwrap_or(path);
             return format!(
                 "{} {name}",
                 if name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" }

@@ -234,7 +234,7 @@ fn encode(label: String, subject: Subject, encoding: Encoding) -> Outcome<(Panel
     let legend = picture.legend.take();
     let panel =
         Panel::new(label, picture, encoding).map_err(|error| Failure::new(error.to_string()))?;
-    Ok((Panel { saved, solid, ..panel }, legend))
+    Ok((Panel { saved: saved.map(Box::new), solid: solid.map(Box::new), ..panel }, legend))
 }
 
 fn is_picture(value: &Dynamic) -> bool {

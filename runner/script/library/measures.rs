@@ -102,7 +102,7 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "dimension(points, options)",
         "The mass–radius dimension, as `#{ dimension, r2 }`: the slope of log count on log radius over 16 circles, and how straight that \
-         line is. A circle with under 20 points in it is left out.",
+         line is. A circle with under 60 points in it is left out.",
         |Points(points), Fit { centre, radii }| {
             let centre = centre.map_or_else(|| points.iter().sum::<Point>() / points.len() as f64, |centre| centre.0);
             radii.fit(points.iter().map(|point| point.distance(centre)).collect())

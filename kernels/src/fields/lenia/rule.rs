@@ -173,7 +173,7 @@ impl Response for Curve {
                 let (small, mut root) =
                     (far.simd_lt(one * 16.0).select(far * (-1.0 / 16.0), -one), one);
                 for term in [7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0] {
-                    root = (small * (1.0 / term)).mul_add_precise(root, one);
+                    root = small * (1.0 / term) * root + one;
                 }
                 for _ in 0..4 {
                     root *= root;
@@ -182,7 +182,7 @@ impl Response for Curve {
             }
             Growth::Step => far.simd_le(one).select(one, zero),
         };
-        let next = bump.mul_add_precise(2.0 * self.dt, value - self.dt);
+        let next = bump * (2.0 * self.dt) + (value - self.dt);
         let next = next.simd_gt(zero).select(next, zero);
         next.simd_lt(one).select(next, one)
     }

@@ -17,8 +17,10 @@ use crate::{Error, Result, Simulation, memory};
 pub use grammar::Grammar;
 pub use turtle::Turtle;
 
-/// Each name, axiom, rules, angle in degrees, and the symbols that draw.
-pub const PRESETS: [(&str, (&str, &str, f64, &str)); 9] = [
+/// An axiom, rules, an angle in degrees, and the symbols that draw.
+pub type Preset = (&'static str, &'static str, f64, &'static str);
+
+pub const PRESETS: [(&str, Preset); 9] = [
     ("algae", ("A", "A -> AB; B -> A", 90.0, "AB")),
     ("koch", ("F--F--F", "F -> F+F--F+F", 60.0, "F")),
     ("arrowhead", ("A", "A -> B-A-B; B -> A+B+A", 60.0, "AB")),
