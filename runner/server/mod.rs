@@ -103,6 +103,8 @@ fn the_browser_has_the_current_types() {
         events::Origin,
         events::Figure,
         events::Panel,
+        events::Saved,
+        events::Solid,
         events::Plot,
         events::Series,
         events::Table

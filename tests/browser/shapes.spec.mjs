@@ -49,16 +49,23 @@ download("page.html", "<script>1</script>");`;
   const [name, rle] = await saved(page, panels.nth(0), "RLE");
   expect([name, String(rle)]).toEqual(["a-1-1.rle", expect.stringContaining("bo$2bo$3o!")]);
   const svg = String((await saved(page, panels.nth(1), "SVG"))[1]);
-  const paths = (text) => new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("svg > path").length;
+  const paths = (text) =>
+    new DOMParser().parseFromString(text, "image/svg+xml").querySelectorAll("svg > path").length;
   expect(await page.evaluate(paths, svg)).toBe(1);
   expect((await saved(page, panels.nth(2), "STL"))[1].readUInt32LE(80)).toBe(8);
   expect(String((await saved(page, panels.nth(2), "OBJ"))[1]).match(/^f /gm)).toHaveLength(8);
 
-  const href = await page.getByRole("link", { name: "Download page.html" }).evaluate((link) => link.href);
+  const href = await page
+    .getByRole("link", { name: "Download page.html" })
+    .evaluate((link) => link.href);
   expect((await page.request.get(href)).headers()["content-type"]).toBe("application/octet-stream");
 });
 
-test("a changed pattern file reruns its box, also by way of an import", async ({ page, open, orbium }) => {
+test("a changed pattern file reruns its box, also by way of an import", async ({
+  page,
+  open,
+  orbium,
+}) => {
   orbium.write("p.rle", "3o!");
   const loader = fence("loader", 'export const BOARD = life(#{ file: "p.rle" });');
   await open(loader + fence("a", 'import "loader" as loader; print(loader::BOARD.population);'));

@@ -3,6 +3,7 @@
 //! What leaves a cell arrives in its neighbours, so the total changes only by rounding.
 
 use super::{Chemistry, Reacting, Scale};
+use crate::lattice::floats::FloatLattice;
 use crate::rules::{Reaction, Reagent, Real};
 
 pub type Diffusion = Reacting<DiffusionParams, 1, 1>;
@@ -20,6 +21,10 @@ impl Chemistry<1, 1> for DiffusionParams {
     /// Past 1, a cell gives away more than it has.
     fn bounds(self) -> Vec<(&'static str, f64, f64)> {
         vec![("rate", self.rate, 1.0)]
+    }
+
+    fn stepped(self, lattice: &FloatLattice<1>, count: u64) -> FloatLattice<1> {
+        lattice.step::<Self, 1>(self.rates(), count)
     }
 
     fn rates(self) -> [f32; 1] {

@@ -11,6 +11,7 @@
 
 use super::{Chemistry, Field, Reacting, Scale};
 use crate::draw::ColorMap;
+use crate::lattice::floats::FloatLattice;
 use crate::rules::{Reaction, Reagent, Real};
 use crate::{Result, Size};
 
@@ -39,6 +40,10 @@ impl Chemistry<2, 3> for GiererMeinhardtParams {
 
     fn bounds(self) -> Vec<(&'static str, f64, f64)> {
         vec![("da", self.da, 1.0), ("dh", self.dh, 1.0), ("rate", self.rate, 0.2)]
+    }
+
+    fn stepped(self, lattice: &FloatLattice<2>, count: u64) -> FloatLattice<2> {
+        lattice.step::<Self, 3>(self.rates(), count)
     }
 
     fn rates(self) -> [f32; 3] {

@@ -11,6 +11,7 @@
 
 use super::{Chemistry, Field, Reacting, Scale};
 use crate::draw::ColorMap;
+use crate::lattice::floats::FloatLattice;
 use crate::random::Xorwow;
 use crate::rules::{Reaction, Reagent, Real};
 use crate::{Error, Result, Size};
@@ -56,6 +57,10 @@ impl Chemistry<2, 4> for GrayScottParams {
             ("feed", self.feed, 0.2),
             ("kill", self.kill, 0.2),
         ]
+    }
+
+    fn stepped(self, lattice: &FloatLattice<2>, count: u64) -> FloatLattice<2> {
+        lattice.step::<Self, 4>(self.rates(), count)
     }
 
     fn rates(self) -> [f32; 4] {

@@ -21,6 +21,10 @@ pub trait Chemistry<const CHANNELS: usize, const RATES: usize>:
 
     /// What the update is given.
     fn rates(self) -> [f32; RATES];
+
+    /// Always `lattice.step::<Self, RATES>`. A provided method would be compiled into its caller's
+    /// crate, and so would not be optimised in that crate's debug builds.
+    fn stepped(self, lattice: &FloatLattice<CHANNELS>, count: u64) -> FloatLattice<CHANNELS>;
 }
 
 #[derive(Clone)]
@@ -114,11 +118,10 @@ impl<P: Chemistry<CHANNELS, RATES>, const CHANNELS: usize, const RATES: usize> S
     for Reacting<P, CHANNELS, RATES>
 {
     fn step(&self, count: u64) -> Result<Self> {
-        let rates = self.params.rates();
         let reagents = match &self.reagents {
-            Reagents::Native(lattice) => Reagents::Native(lattice.step::<P, RATES>(rates, count)),
+            Reagents::Native(lattice) => Reagents::Native(self.params.stepped(lattice, count)),
             Reagents::Traced(system) => {
-                Reagents::Traced(system.with_parameter("rates", &rates)?.step(count)?)
+                Reagents::Traced(system.with_parameter("rates", &self.params.rates())?.step(count)?)
             }
         };
         Ok(Self { params: self.params, reagents, steps: self.steps + count })

@@ -50,7 +50,11 @@ export function draw(content: Still, download?: Download): Element {
     case "table":
       return table(content);
     case "file":
-      return el("a", { href: download?.href ?? "", download: content.name }, `Download ${content.name}`);
+      return el(
+        "a",
+        { href: download?.href ?? "", download: content.name },
+        `Download ${content.name}`,
+      );
   }
 }
 

@@ -56,11 +56,17 @@ export function orbit(canvas: HTMLCanvasElement, solid: Solid): void {
   const [width, height] = [canvas.width, canvas.height];
   const controls = new OrbitControls(camera, canvas);
   // The wheel belongs to the page, and a second finger zooms.
-  canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopImmediatePropagation(), { capture: true });
+  canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopImmediatePropagation(), {
+    capture: true,
+  });
   controls.target.copy(target);
   controls.update();
   const draw = (): void => {
-    renderer.setDrawingBufferSize(width, height, Math.max(1, (devicePixelRatio * canvas.clientWidth) / width));
+    renderer.setDrawingBufferSize(
+      width,
+      height,
+      Math.max(1, (devicePixelRatio * canvas.clientWidth) / width),
+    );
     renderer.render(scene, camera);
     [canvas.width, canvas.height] = [renderer.domElement.width, renderer.domElement.height];
     canvas.getContext("2d")?.drawImage(renderer.domElement, 0, 0);

@@ -73,7 +73,15 @@ export function stills(panels: Panel[], columns: number, download?: Download): H
 function turnable(picture: HTMLImageElement, solid: Solid): HTMLElement {
   const { width, height, alt } = picture;
   const title = "Drag, or use the arrow keys, to turn it. Ctrl and the wheel zoom.";
-  const canvas = el("canvas", { width, height, title, tabIndex: 0, role: "img", ariaLabel: alt, className: "solid" });
+  const canvas = el("canvas", {
+    width,
+    height,
+    title,
+    tabIndex: 0,
+    role: "img",
+    ariaLabel: alt,
+    className: "solid",
+  });
   picture.onload = () => canvas.getContext("2d")?.drawImage(picture, 0, 0);
   const start = async (): Promise<void> => {
     canvas.onpointerenter = canvas.onfocus = picture.onload = null;
