@@ -96,6 +96,27 @@ saved: Saved | null,
  */
 solid: Solid | null, };
 
+export type Saved = { extension: string, text: string, };
+
+export type Solid = { 
+/**
+ * Three 32-bit floats for each vertex. Without triangles, each two are a segment, or a dot if
+ * they are the same.
+ */
+points: Uint8Array<ArrayBuffer>, 
+/**
+ * Three 32-bit indices for each.
+ */
+triangles: Uint8Array<ArrayBuffer>, 
+/**
+ * For each run of segments that look alike: how many there are, their colour, opacity and width.
+ */
+strokes: Array<[number, [number, number, number], number, number]>, 
+/**
+ * The left, top, right and bottom of the picture. A mesh's holds the sphere round its bounds.
+ */
+window: [number, number, number, number], };
+
 export type Plot = { series: Array<Series>, x_label: string | null, y_label: string | null, x_range: [number, number] | null, y_range: [number, number] | null, log_x: boolean, log_y: boolean, 
 /**
  * Dots, not lines.

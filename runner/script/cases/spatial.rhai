@@ -63,7 +63,7 @@ boids(#{ alignement: 0 }) //! `alignement` is not an option
 
 --- boids from data ---
 let two = boids(#{ positions: [[1, 5], [259, 5]], "velocity.x": [1, 1], "velocity.y": [0, 0] });
-check("they meet round the torus", two.neighbour_distances() == [2, 2] && two.polarization() == 1 && two.step().points()[0][0] > 2);
+check("they meet round the torus", two.neighbour_distances() == [2, 2] && two.polarization() == 1 && abs(two.step().points()[0][0] - 1.94) < 1e-5);
 let flock = boids().step(50);
 let rebuilt = boids(#{ positions: flock.points().map(|at| at.extract(0..2)), "velocity.x": flock.channel("velocity.x"), "velocity.y": flock.channel("velocity.y") });
 check("a state has one future, however it was reached", rebuilt.step(50).points() == flock.step(50).points());

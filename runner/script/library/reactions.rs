@@ -63,7 +63,8 @@ pub fn declare(api: &mut Api) {
     api.topic("Diffusion", "`c′ = c + rate·Lc` on a torus, with the `L` of Gray–Scott. The total changes only by rounding.");
     api.declare(
         "diffusion(options)",
-        "A field at step 0.",
+        "A field at step 0. Only rounding changes its total. Once a step's change is too small for a 32-bit float, it stops evening out, and the \
+         total may then be off by a few parts in 100,000.",
         |SpreadingStart { size, seed, settings: Spreading { rate, cells, device } }| {
             let size = size_of(size, [&cells])?;
             let cells = cells.map_or_else(
