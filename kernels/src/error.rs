@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, LowerExp};
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refusal. It names the parameter at fault, so that a caller can point at it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -22,6 +22,7 @@ pub mod memory;
 pub mod particles;
 pub mod random;
 pub mod rules;
+pub mod search;
 
 mod error;
 mod lattice;

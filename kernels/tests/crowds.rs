@@ -2,13 +2,19 @@
 
 use orbium_kernels::geometry::Point;
 use orbium_kernels::measure::{quantile, random_polarization, shortest_way, top_share};
-use orbium_kernels::particles::{Crowd, Physarum, PhysarumParams, Start, boids};
+use orbium_kernels::particles::{Crowd, Slime, SlimeParams, Start, boids};
 use orbium_kernels::rules::{Engine, Gpu, System};
 use orbium_kernels::{Simulation, Size};
 
 fn flock(count: usize, seed: u64, changes: &[(&str, &[f32])]) -> System {
-    let start =
-        boids::new(Start { count: Some(count), size: None, seed, engine: &Engine::cpu() }).unwrap();
+    let start = boids::new(Start {
+        radius: None,
+        count: Some(count),
+        size: None,
+        seed,
+        engine: &Engine::cpu(),
+    })
+    .unwrap();
     changes.iter().fold(start, |flock, (name, values)| flock.with_parameter(name, values).unwrap())
 }
 
@@ -134,8 +140,8 @@ fn the_other_urges_each_do_their_own_thing() {
 fn sensing_gathers_the_trail_and_no_two_agents_share_a_cell() {
     for seed in 1..=5 {
         let [sensing, blind] = [true, false].map(|sensing| {
-            let start = Physarum::new(
-                PhysarumParams { sensing, ..Default::default() },
+            let start = Slime::new(
+                SlimeParams { sensing, ..Default::default() },
                 Size::square(256).unwrap(),
                 6000,
                 0.55,

@@ -40,7 +40,7 @@ class Row:
     note: str = ""
 
     def __str__(self) -> str:
-        line = f"{self.task:22} {1000 * self.ours:9.2f} ms"
+        line = f"{self.task:24} {1000 * self.ours:9.2f} ms"
         if self.peer:
             ratio = self.theirs / self.ours
             line += f"  {self.peer:18} {1000 * self.theirs:9.2f} ms {ratio:7.2f}x"
@@ -78,6 +78,24 @@ def live() -> Iterator[Row]:
     yield Row("edit to first frame", figures["edit"])
     for task in ("drift, stepped", "drift, shown"):
         yield Row(task, 1 / figures[task], note=f"{figures[task]:.1f} frames a second")
+
+
+def crowds(device: str) -> Iterator[Row]:
+    command = (ORBIUM, "run", HERE / "crowds.md", "--device", device, "--json")
+    for runs in zip(*(output_of(*command)["boxes"] for _ in range(3)), strict=True):
+        frames, tenth, whole = (
+            statistics.median(run["timings"][label] for run in runs)
+            for label in ("frames", "tenth", "whole")
+        )
+        note = f"{60 / frames:.0f} frames a second; {whole / tenth:.1f}x the time of a tenth"
+        yield Row(f"{runs[0]['name']}, a frame", frames / 60, note=note)
+
+
+def whole_page() -> Iterator[Row]:
+    command = [ORBIUM, "replay", str(HERE.parents[1] / "transcripts/spatial-life.yaml")]
+    runs = [peers.timed(lambda: subprocess.check_output(command))[0] for _ in range(RUNS)]
+    memory = notebooks.peak_memory(command)["peak_rss_mib"]
+    yield Row("spatial life, replayed", statistics.median(runs), note=f"peak RSS {memory} MiB")
 
 
 def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
@@ -125,7 +143,12 @@ def notebook() -> Iterator[Row]:
 
 def main() -> None:
     names = re.findall(r"^:::static (\S+)", (HERE / "workloads.md").read_text(), re.MULTILINE)
-    suites = {"notebook": notebook, "live": live}
+    suites = {
+        "crowds": lambda: crowds(args.device),
+        "page": whole_page,
+        "notebook": notebook,
+        "live": live,
+    }
     choices = [*names, *suites]
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)
     parser.add_argument("tasks", nargs="*", metavar="TASK", help=", ".join(choices))
@@ -137,7 +160,7 @@ def main() -> None:
     for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, str(os.cpu_count()))
 
-    print(f"{'':22} {'Orbium':>12}  {'fastest peer':31} {'ratio':>8}")
+    print(f"{'':24} {'Orbium':>12}  {'fastest peer':31} {'ratio':>8}")
     for task in args.tasks or choices:
         for row in (
             suites[task]()

@@ -10,6 +10,8 @@ steps:
   - { box: lenia-large, measures: { figure: { near: 0.2025, within: 0.002 } } }
   - { box: boids-small, measures: { figure: { near: 0.93, within: 0.139 } } }
   - { box: boids-large, measures: { figure: { near: 0.6216, within: 0.006 } } }
+  - { box: physarum, measures: { figure: { near: 0.32, within: 0.0096 } } }
+  - { box: particle-life, measures: { figure: { near: 0.9025, within: 0.009 } } }
   - { box: dla, measures: { figure: { near: 154, within: 15.4 } } }
   - { box: gray-scott-rule, measures: { figure: { near: 0.038685, within: 0.000038 } } }
   - { box: gray-scott-rule-small, measures: { figure: { near: 0.16516, within: 0.00016 } } }

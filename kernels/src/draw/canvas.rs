@@ -44,6 +44,8 @@ pub struct Canvas {
     lighting: Lighting,
     /// The picture so far, and the size of the world in it.
     exposed: Option<(System, Size)>,
+    /// Where the pointer was, while it drags the camera.
+    grip: Option<[f64; 2]>,
 }
 
 impl Canvas {
@@ -66,6 +68,20 @@ impl Canvas {
         }
         lighting.camera.map(|camera| camera.projection(Size::row(1))).transpose()?;
         Ok(Self { lighting, ..self.clone() })
+    }
+
+    /// With the camera turned by however far the pointer has been dragged since the last call. `at` is in
+    /// pixels, while it is pressed.
+    pub fn orbited(&self, at: Option<[f64; 2]>) -> Result<Self> {
+        const TURN: f64 = 0.008;
+        let mut camera =
+            self.lighting.camera.ok_or_else(|| Error::new("canvas", "has no camera to turn"))?;
+        if let Some((from, to)) = self.grip.zip(at) {
+            camera.yaw -= TURN * (to[0] - from[0]);
+            camera.pitch = (camera.pitch + TURN * (to[1] - from[1])).clamp(-1.55, 1.55);
+        }
+        Self { grip: at, ..self.clone() }
+            .with_lighting(Lighting { camera: Some(camera), ..self.lighting })
     }
 
     /// How many times it has been drawn on.

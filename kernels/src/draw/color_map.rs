@@ -26,6 +26,7 @@ impl ColorMap {
     pub const MAGMA: Self = Self(1);
     pub const INFERNO: Self = Self(2);
     pub const TURBO: Self = Self(5);
+    pub const RED_BLUE: Self = Self(6);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..MAPS.len()).map(Self)
@@ -69,6 +70,11 @@ pub fn hue(turns: f32) -> Rgb {
 /// As [`hue`], inside a rule and in linear light.
 pub(crate) fn wheel(turns: Expr) -> [Expr; 3] {
     looked_up(&(0..256).map(|at| hue(at as f32 / 256.0)).collect::<Vec<_>>(), turns.fract() * 256.0)
+}
+
+/// A colour inside a rule, in linear light.
+pub(crate) fn traced(color: Rgb) -> [Expr; 3] {
+    color.map(|part| linear(part).into())
 }
 
 fn looked_up(shades: &[Rgb], index: Expr) -> [Expr; 3] {

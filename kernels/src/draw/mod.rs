@@ -11,8 +11,8 @@ pub mod strokes;
 
 pub use camera::Camera;
 pub use canvas::{Canvas, Film, Lighting};
-pub(crate) use color_map::wheel;
 pub use color_map::{ColorMap, hue};
+pub(crate) use color_map::{traced, wheel};
 pub use develop::{byte, linear};
 pub use pace::pace;
 pub use picture::{DARK, LIGHT, Picture, Pixels, Rgb};

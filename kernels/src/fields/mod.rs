@@ -8,6 +8,7 @@ mod gierer_meinhardt;
 mod gray_scott;
 pub mod lenia;
 mod reacting;
+pub mod trail;
 
 pub use diffusion::{Diffusion, DiffusionParams};
 pub use field::{Field, Scale};

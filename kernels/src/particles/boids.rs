@@ -7,11 +7,10 @@
 use std::f32::consts::{PI, TAU};
 
 use super::Start;
-use super::built_in::parameters;
+use super::built_in::{dots, sides};
 use crate::Result;
 use crate::draw::wheel;
-use crate::random::SplitMix;
-use crate::rules::{Boundary, Domain, Expr, Look, Settings, System, Vec2, World, noise};
+use crate::rules::{Boundary, Domain, Expr, Settings, System, Vec2, World, noise, parameters};
 
 const VELOCITY: usize = 2;
 const WANDERING: usize = 4;
@@ -55,11 +54,10 @@ parameters! {
     flow_scale: Expr = [200.0] in 1.0..=1e6,
 }
 
-/// 400 boids in 260 units by default, who see 12 far. Boid `i`'s x, y and heading come from draws `3i`,
-/// `3i + 1` and `3i + 2` of the seed, and it starts at full speed.
+/// 400 boids in 260 units by default, who see 12 far. They start scattered, at full speed.
 pub fn new(start: Start) -> Result<System> {
     let world = start.world(400, 260, Boundary::Wrap)?;
-    let settings = Settings { radius: 12.0, ..Settings::default() };
+    let settings = Settings { radius: start.radius.unwrap_or(12.0), ..Settings::default() };
     let system = start.system(
         ("Boids", &["velocity.x", "velocity.y", "wandering"]),
         world,
@@ -78,27 +76,12 @@ pub fn new(start: Start) -> Result<System> {
                 &[&all[..], &[(WANDERING, wandering)]].concat(),
             );
             let heading = Expr::own(VELOCITY + 1).atan2(Expr::own(VELOCITY));
-            let [red, green, blue] = wheel(heading * (1.0 / TAU));
-            model.draw_particles(Look {
-                color: [red, green, blue, 1.0.into()],
-                size: Expr::radius() * 0.2,
-            });
+            dots(model, wheel(heading * (1.0 / TAU)), Expr::radius() * 0.2);
             Ok(())
         },
     )?;
-    let draws = |part: u64| {
-        (0..world.count as u64).map(move |boid| SplitMix::unit_at(start.seed, 3 * boid + part))
-    };
-    let speed = system.parameter("speed").map_or(0.0, |speed| speed[0]);
-    let channels: [Vec<_>; 4] = [
-        draws(0).map(|draw| draw * world.size.width() as f32).collect(),
-        draws(1).map(|draw| draw * world.size.height() as f32).collect(),
-        draws(2).map(|draw| speed * libm::cosf(TAU * draw)).collect(),
-        draws(2).map(|draw| speed * libm::sinf(TAU * draw)).collect(),
-    ];
-    (0..4).try_fold(system, |system, channel| {
-        system.with_channel(Domain::Particles, channel, &channels[channel])
-    })
+    let speed = system.parameter_of("Boids", "speed")?[0];
+    start.scattered(system, speed)
 }
 
 /// Its weight, its direction, and the speed that it asks for.
@@ -130,7 +113,7 @@ fn flocking(p: Parameters, is_seen: Expr) -> [Urge; 3] {
 /// With how far round its circle the wander point now is.
 fn other_urges(p: Parameters, world: World) -> ([Urge; 5], Expr) {
     let (position, heading) = (Vec2::position(), velocity().unit());
-    let sides = Vec2([world.size.width(), world.size.height()].map(|side| (side as f32).into()));
+    let sides = sides(world);
     let to_target =
         (p.target - position).zip(sides, |way, side| (way + side * 0.5).wrap(side) - side * 0.5);
     let wandering =

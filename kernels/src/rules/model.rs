@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Graph, Id, Leaf, Node, Varies, slot};
-use super::{Expr, Shader, Table, scalar};
-use crate::draw::develop;
+use super::{Expr, Parameter, Shader, Table, scalar};
+use crate::draw::{Film, Lighting, develop};
 use crate::{Error, Result, Size};
 
 /// Deposits and drawn light are counted in whole parts of this size.
@@ -52,8 +52,14 @@ pub struct Model {
     pub world: World,
     /// Of a built-in model.
     pub name: Option<&'static str>,
-    /// The least and most that each of its parameters may be.
-    pub(super) bounds: Vec<(&'static str, [f32; 2])>,
+    /// What its parameters may be.
+    pub(super) bounds: Vec<Parameter>,
+    /// Numbers that follow from its parameters and its age. One called `radius` is its radius.
+    pub(super) derived: Vec<(&'static str, Id)>,
+    /// The longest substep at which it is stable.
+    pub(super) longest_dt: f64,
+    /// The canvas of its default picture.
+    pub(super) presentation: (Film, Lighting),
     pub(super) graph: Graph,
     channels: [Vec<String>; 2],
     pub(super) parameters: Vec<(String, Table)>,
@@ -61,7 +67,7 @@ pub struct Model {
     /// The passes that make the first state, and those that make a step.
     pub(super) start: Vec<usize>,
     pub(super) step: Vec<usize>,
-    /// Passes of a step that run only while a value of the parameters is not 0.
+    /// Passes of a step that run only while a value of the parameters and the age is not 0.
     conditions: Vec<(usize, Id)>,
     /// The pass that keeps particles in the world.
     pub(super) confine: Option<usize>,
@@ -125,6 +131,9 @@ impl Model {
             name: None,
             conditions: Vec::new(),
             bounds: Vec::new(),
+            derived: Vec::new(),
+            longest_dt: f64::INFINITY,
+            presentation: Default::default(),
             graph,
             channels,
             parameters,
@@ -157,6 +166,11 @@ impl Model {
         with_draft(|draft| !draft.deposits.is_empty())
     }
 
+    /// Names for a parameter's values from 0 up, if it is a choice.
+    pub fn choices(&self, name: &str) -> &'static [&'static str] {
+        self.bounds.iter().find(|known| known.name == name).map_or(&[], |known| known.choices)
+    }
+
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
         self.parameters.iter().map(|(name, _)| name.as_str())
     }
@@ -175,21 +189,21 @@ impl Model {
         self.passes.iter().any(|pass| pass.shader.is_some())
     }
 
-    /// The passes that make a step under these values.
-    pub(super) fn passes_under(&self, values: &[f32]) -> Vec<usize> {
-        fn value(graph: &Graph, values: &[f32], id: Id) -> f32 {
-            match graph.node(id) {
-                Node::Value(index) => values[index as usize],
-                node => scalar::apply(node, |id| value(graph, values, id))
-                    .expect("a condition is arithmetic on parameters"),
-            }
+    /// Whether a pass is part of this step.
+    pub(super) fn runs(&self, pass: usize, values: &[f32], step: f32) -> bool {
+        self.conditions
+            .iter()
+            .all(|&(which, id)| which != pass || self.uniform(id, values, step) != 0.0)
+    }
+
+    /// The value of some arithmetic on the parameters and the age.
+    pub(super) fn uniform(&self, id: Id, values: &[f32], step: f32) -> f32 {
+        match self.graph.node(id) {
+            Node::Value(slot::STEP) => step,
+            Node::Value(index) => values[index as usize],
+            node => scalar::apply(node, |id| self.uniform(id, values, step))
+                .expect("it is the same for every element"),
         }
-        let runs = |pass: &usize| {
-            self.conditions
-                .iter()
-                .all(|&(which, id)| which != *pass || value(&self.graph, values, id) != 0.0)
-        };
-        self.step.iter().copied().filter(runs).collect()
     }
 
     pub(super) fn next_stream(&mut self) -> u32 {
@@ -299,10 +313,24 @@ impl Recorder {
         table
     }
 
-    /// A parameter whose numbers are refused outside some bounds.
-    pub(crate) fn bounded(&self, name: &'static str, values: &[f32], bounds: [f32; 2]) -> Table {
-        with_draft(|draft| draft.bounds.push((name, bounds)));
-        self.parameter(name, values)
+    /// A parameter whose numbers are checked as they are set.
+    pub(crate) fn bounded(&self, parameter: Parameter, values: &[f32]) -> Table {
+        with_draft(|draft| draft.bounds.push(parameter));
+        self.parameter(parameter.name, values)
+    }
+
+    /// Names some arithmetic on the parameters and the age, so that it can be read.
+    pub(crate) fn derive(&self, name: &'static str, value: Expr) {
+        let id = value.id();
+        with_draft(|draft| draft.derived.push((name, id)));
+    }
+
+    pub(crate) fn limit_dt(&self, longest: f64) {
+        with_draft(|draft| draft.longest_dt = longest);
+    }
+
+    pub(crate) fn present(&self, film: Film, lighting: Lighting) {
+        with_draft(|draft| draft.presentation = (film, lighting));
     }
 
     pub(crate) fn name(&self, name: &'static str) {
@@ -326,7 +354,7 @@ impl Recorder {
         with_draft(|draft| draft.step.extend(passes));
     }
 
-    /// As [`Self::pass`], but left out while `condition` is 0. That may depend only on parameters.
+    /// As [`Self::pass`], but left out while `condition` is 0. That may depend only on parameters and the step.
     pub(crate) fn pass_if(&self, condition: Expr, domain: Domain, writes: &[(usize, Expr)]) {
         let (passes, condition) = (self.changing(domain, writes), condition.id());
         with_draft(|draft| {

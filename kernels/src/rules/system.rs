@@ -81,8 +81,7 @@ impl System {
     pub fn new(model: Model, settings: Settings, engine: &Engine) -> Result<Self> {
         let model = Arc::new(model);
         let (values, state) = (model.graph.values.as_slice().into(), State::new(&model, engine)?);
-        let blank = Self { model, settings, values, state, steps: 0, epoch: (0, 0.0) }
-            .with_settings(settings)?;
+        let blank = Self { model, settings, values, state, steps: 0, epoch: (0, 0.0) }.settled()?;
         blank.run(&blank.model.start, 0..1, 0)
     }
 
@@ -103,6 +102,21 @@ impl System {
         Error::unless_within("dt", dt, 0.0, 1e9)?;
         Error::unless_within("substeps", substeps.into(), 1.0, 10_000.0)?;
         Error::unless_within("radius", radius.into(), 0.0, 1e9)?;
+        if dt / f64::from(substeps) > self.model.longest_dt {
+            return Err(Error::new(
+                "dt",
+                format!(
+                    "over `substeps` must be at most {} for this model to be stable",
+                    self.model.longest_dt
+                ),
+            ));
+        }
+        if self.derived("radius").is_some_and(|own| own != radius) {
+            return Err(Error::new(
+                "radius",
+                "cannot be set, since it follows from this model's other options",
+            ));
+        }
         if radius == 0.0 && self.model.passes.iter().any(|pass| self.model.seeks_neighbours(pass)) {
             return Err(Error::new(
                 "radius",
@@ -128,16 +142,47 @@ impl System {
             .map(|(_, table)| &self.values[table.range()])
     }
 
-    pub fn with_parameter(&self, name: &str, values: &[f32]) -> Result<Self> {
-        for &(name, [low, high]) in self.model.bounds.iter().filter(|(known, _)| *known == name) {
-            values.iter().try_for_each(|&value| Error::unless_within(name, value, low, high))?;
+    /// A parameter that only the built-in model of that name has.
+    pub(crate) fn parameter_of(&self, model: &str, name: &str) -> Result<&[f32]> {
+        self.parameter(name)
+            .filter(|_| self.model.name == Some(model))
+            .ok_or_else(|| Error::new("system", format!("must be a {model}")))
+    }
+
+    /// The numbers that follow from a built-in model's parameters and age.
+    pub fn readings(&self) -> impl Iterator<Item = (&'static str, f32)> {
+        self.model
+            .derived
+            .iter()
+            .map(|&(name, id)| (name, self.model.uniform(id, &self.values, self.steps as f32)))
+    }
+
+    pub fn with_parameter(&self, name: &str, given: &[f32]) -> Result<Self> {
+        let found = self.model.parameters.iter().find(|(known, _)| known == name);
+        let (_, table) = found.ok_or_else(|| Error::new("params", format!("has no `{name}`")))?;
+        let (len, bounds) =
+            (table.range().len(), self.model.bounds.iter().find(|known| known.name == name));
+        let values =
+            bounds.map_or_else(|| Ok(given.into()), |bounds| bounds.completed(given, len))?;
+        if values.len() != len {
+            return Err(match bounds {
+                Some(bounds) => Error::new(
+                    bounds.name,
+                    format!("must be {len} numbers, but is {}", given.len()),
+                ),
+                None => Error::new(
+                    "params",
+                    format!("must keep `{name}` at its shape, of {len} numbers"),
+                ),
+            });
         }
-        match self.model.parameters.iter().find(|(known, _)| known == name) {
-            Some((_, table)) if table.range().len() == values.len() => {
-                Ok(self.with_values(table.start, values))
-            }
-            _ => Err(Error::new("params", format!("has no `{name}` of {} numbers", values.len()))),
-        }
+        let changed = self.with_values(table.start, &values);
+        if self.model.derived.is_empty() { Ok(changed) } else { changed.settled() }
+    }
+
+    /// A blank canvas like that of its default picture.
+    pub fn canvas(&self) -> Result<Canvas> {
+        Canvas::new(self.model.presentation.0, self.model.presentation.1)
     }
 
     /// A grid's channel, or the particles' as one row in order of id.
@@ -214,6 +259,18 @@ impl System {
         Ok(Self { state, steps: self.steps + 1, ..self.clone() })
     }
 
+    fn derived(&self, name: &str) -> Option<f32> {
+        self.readings().find(|&(known, _)| known == name).map(|(_, value)| value)
+    }
+
+    /// With its settings checked and in force, and with the radius that its parameters call for.
+    fn settled(&self) -> Result<Self> {
+        self.with_settings(Settings {
+            radius: self.derived("radius").unwrap_or(self.settings.radius),
+            ..self.settings
+        })
+    }
+
     fn run(&self, passes: &[usize], ticks: Range<u64>, steps: u64) -> Result<Self> {
         if passes.is_empty() || ticks.is_empty() {
             return Ok(Self { steps: self.steps + steps, ..self.clone() });
@@ -258,11 +315,7 @@ impl System {
 
 impl Simulation for System {
     fn step(&self, count: u64) -> Result<Self> {
-        self.run(
-            &self.model.passes_under(&self.values),
-            0..count.saturating_mul(self.settings.substeps.into()),
-            count,
-        )
+        self.run(&self.model.step, 0..count.saturating_mul(self.settings.substeps.into()), count)
     }
 
     fn same(&self, other: &Self) -> Result<bool> {
@@ -293,7 +346,7 @@ impl Simulation for System {
     /// The particles as discs, unless there are none or the grid has colours of its own.
     fn picture(&self) -> Result<Picture> {
         match self.model.draw {
-            [None, Some(_)] => Canvas::default().draw(self)?.picture(),
+            [None, Some(_)] => self.canvas()?.draw(self)?.picture(),
             _ => self.grid_picture(),
         }
     }

@@ -60,6 +60,11 @@ impl Vec2 {
         dot(&self.0, &other.0)
     }
 
+    /// Above 0 if `other` is clockwise from it, with y down.
+    pub fn cross(self, other: Self) -> Expr {
+        self.0[0] * other.0[1] - self.0[1] * other.0[0]
+    }
+
     pub fn length(self) -> Expr {
         length(&self.0)
     }

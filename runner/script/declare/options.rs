@@ -45,10 +45,11 @@ macro_rules! options {
 
             impl Options for $name {
                 fn docs() -> Vec<OptionDoc> {
-                    let own = [$(OptionDoc { name: stringify!($key), expects: <$type>::expects(), doc: concat!($($doc),+).into() }),*];
+                    let own: Vec<OptionDoc> = vec![$(OptionDoc { name: stringify!($key), expects: <$type>::expects(), doc: concat!($($doc),+).into() }),*];
                     own.into_iter()$(.chain(<$rest_type>::docs()))?.collect()
                 }
 
+                #[allow(unused_variables, reason = "there may be no keys")]
                 fn extract(map: &mut rhai::Map) -> $crate::script::problem::Outcome<Self> {
                     Ok(Self {
                         $($key: map.remove(stringify!($key)).map(|value| Arg::named(stringify!($key), value.flatten())).transpose()?,)*

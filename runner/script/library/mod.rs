@@ -1,6 +1,7 @@
 //! Everything that a script can call. Bindings are thin: the models live in `orbium-kernels`.
 
 mod animate;
+mod ants;
 mod arrays;
 mod catalogue;
 mod charts;
@@ -23,11 +24,11 @@ mod meshes;
 mod numbers;
 mod output;
 mod parallel;
-mod physarum;
 mod random;
 mod reactions;
 mod rules;
 mod simulation;
+mod slime;
 mod subject;
 
 use std::sync::LazyLock;
@@ -57,11 +58,12 @@ pub fn api() -> &'static Api {
             gray_scott::declare,
             reactions::declare,
             lenia::declare,
-            physarum::declare,
+            slime::declare,
             clusters::declare,
             lsystem::declare,
             colonization::declare,
             rules::declare,
+            ants::declare,
             fields::declare,
             measures::declare,
             lines::declare,

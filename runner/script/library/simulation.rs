@@ -6,8 +6,9 @@ use orbium_kernels::automata::{Cyclic, Elementary, Life, Life3d};
 use orbium_kernels::draw::Picture;
 use orbium_kernels::fields::{Diffusion, GiererMeinhardt, GrayScott, Lenia};
 use orbium_kernels::growth::{Cluster, Colonization, LSystem};
-use orbium_kernels::particles::Physarum;
+use orbium_kernels::particles::Slime;
 use orbium_kernels::rules::{Engine, System};
+use orbium_kernels::search::AntColony;
 use orbium_kernels::{Result, Simulation};
 use rhai::Dynamic;
 
@@ -110,9 +111,10 @@ simulations!(
     Diffusion,
     GiererMeinhardt,
     Lenia,
-    Physarum,
+    Slime,
     Cluster,
     LSystem,
     Colonization,
+    AntColony,
     System
 );

@@ -1,5 +1,6 @@
 //! The CPU engine: each pass is compiled once, and run over bands of elements on rayon.
 
+mod deposit;
 mod interpreter;
 mod kernel;
 mod machine;
@@ -17,9 +18,9 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::graph::{Graph, Id, Leaf, Node, slot};
-use super::model::{INK_UNIT, Pass};
+use super::model::Pass;
 use super::system::Clock;
-use super::{Domain, Model, scalar};
+use super::{Domain, Model};
 use crate::{Result, memory};
 use kernel::{Kernel, Target};
 use machine::{Machine, Place};
@@ -29,6 +30,10 @@ use sort::Sorted;
 
 /// About how many lane-instructions are worth a task of their own.
 const TASK: usize = 200_000;
+/// Particles that touch a grid of more cells than this are put in order of place, so as to stay in the cache.
+const LARGE_GRID: usize = 1 << 17;
+/// The steps from one such sort to the next.
+const SORTED_FOR: f32 = 48.0;
 
 #[derive(Clone)]
 pub struct State {
@@ -50,14 +55,6 @@ struct Compiled {
 
 /// A pass, and the values and clock that it runs under.
 type Call<'a> = (usize, &'a [f32], Clock);
-
-/// Where a pass finds the ink on its cells.
-#[derive(Clone, Copy)]
-enum Ink<'a> {
-    Planes(&'a [Plane]),
-    /// Drawn a band at a time, so that it never leaves the cache.
-    Drawn(&'a splat::Scene),
-}
 
 impl State {
     pub fn new(model: Arc<Model>, level: Level) -> Result<Self> {
@@ -139,11 +136,22 @@ impl State {
         values: &[f32],
         clocks: impl Iterator<Item = Clock>,
     ) -> Self {
-        let (mut state, mut ink) = (self.clone(), Vec::new());
+        let (mut state, model) = (self.clone(), &self.compiled.model);
+        // `commit` adds deposits straight to the grid, so the pass that would take them up is left out.
+        let is_uptake = |pass: usize| pass > 0 && !model.passes[pass - 1].deposits.is_empty();
+        let marks =
+            |&pass: &usize| model.passes[pass].domain == Domain::Particles && is_uptake(pass + 1);
+        let roams = model.world.size.cells() > LARGE_GRID && passes.iter().any(marks);
         for clock in clocks {
-            for &pass in passes {
-                let planes = state.evaluate((pass, values, clock), Ink::Planes(&ink));
-                ink = state.commit(pass, planes);
+            if roams && clock.step % SORTED_FOR == 0.0 {
+                state.sort(128.0, false);
+            }
+            for &pass in passes
+                .iter()
+                .filter(|&&pass| !is_uptake(pass) && model.runs(pass, values, clock.step))
+            {
+                let planes = state.evaluate((pass, values, clock), None);
+                state.commit(pass, planes);
             }
         }
         state
@@ -153,7 +161,7 @@ impl State {
     pub fn pixels(&self, pass: usize, values: &[f32], clock: Clock) -> Vec<u32> {
         let (layout, plane) = (
             self.layout(Domain::Grid),
-            self.clone().evaluate((pass, values, clock), Ink::Planes(&[])).remove(0),
+            self.clone().evaluate((pass, values, clock), None).remove(0),
         );
         let mut pixels = Vec::with_capacity(layout.width * layout.height);
         layout.rows(&plane).for_each(|row| {
@@ -166,11 +174,11 @@ impl State {
         let (layout, mut next) = (self.layout(Domain::Grid), self.clone());
         let scene = splat::Scene::new(
             self.level(),
-            &scene.clone().evaluate(look, Ink::Planes(&[])),
+            &scene.clone().evaluate(look, None),
             scene.compiled.model.world.count,
             layout,
         );
-        let planes = next.evaluate(blend, Ink::Drawn(&scene));
+        let planes = next.evaluate(blend, Some(&scene));
         next.commit(blend.0, planes);
         next
     }
@@ -187,10 +195,12 @@ impl State {
     }
 
     /// A plane for each root of a pass. One that looks at neighbours first puts the particles in order.
-    fn evaluate(&mut self, (pass, values, clock): Call, ink: Ink) -> Vec<Plane> {
+    /// Ink is drawn a band at a time, so that it never leaves the cache.
+    fn evaluate(&mut self, (pass, values, clock): Call, ink: Option<&splat::Scene>) -> Vec<Plane> {
         let compiled = self.compiled.clone();
         let (model, (kernel, pairs)) = (&compiled.model, &compiled.passes[pass]);
-        let sorted = pairs.as_ref().map(|pairs| (pairs, self.sort(values[slot::RADIUS as usize])));
+        let sorted =
+            pairs.as_ref().map(|pairs| (pairs, self.sort(values[slot::RADIUS as usize], true)));
         let by_id: Vec<_> = compiled.gathered[pass]
             .iter()
             .map(|&channel| (channel, self.read(Domain::Particles, channel)))
@@ -208,14 +218,13 @@ impl State {
         )
     }
 
-    fn sort(&mut self, radius: f32) -> Sorted {
+    fn sort(&mut self, radius: f32, by_id: bool) -> Sorted {
         let Compiled { model, level, layouts, .. } = &*self.compiled;
         let (layout, planes) =
             (&layouts[Domain::Particles as usize], &mut self.planes[Domain::Particles as usize]);
         let ids =
             self.ids.get_or_insert_with(|| Arc::new(layout.filled((0..).map(|id| id as f32))));
-        let (sorted, order) =
-            dispatch!(*level, _ => Sorted::new(model.world, radius, [&planes[0], &planes[1], ids]));
+        let (sorted, order) = dispatch!(*level, _ => Sorted::new(model.world, radius, [&planes[0], &planes[1], ids], by_id));
         let reorder = |plane: &mut Arc<Plane>| {
             let (mut next, old): (_, &[f32]) = (layout.take(), plane);
             next.iter_mut().zip(&order).for_each(|(value, &from)| *value = old[from as usize]);
@@ -228,30 +237,29 @@ impl State {
         sorted
     }
 
-    /// Stores a pass's writes, and gives its deposits as ink.
-    fn commit(&mut self, pass: usize, mut planes: Vec<Plane>) -> Vec<Plane> {
-        let Compiled { model, layouts, .. } = &*self.compiled;
+    /// Stores a pass's writes, and adds its deposits to the grid.
+    fn commit(&mut self, pass: usize, mut planes: Vec<Plane>) {
+        let Compiled { model, layouts, level, .. } = &*self.compiled;
         let Pass { domain, writes, deposits, .. } = &model.passes[pass];
         let (from, grid) = (&layouts[*domain as usize], &layouts[Domain::Grid as usize]);
-        let mut totals =
-            vec![Vec::new(); deposits.iter().map(|deposit| deposit.channel + 1).max().unwrap_or(0)];
-        for (deposit, parts) in deposits.iter().zip(planes.split_off(writes.len()).chunks(3)) {
-            let total = &mut totals[deposit.channel];
-            total.resize(model.world.size.cells(), 0i64);
-            let [x, y, units] = [0, 1, 2].map(|part| from.rows(&parts[part]).flatten());
-            for ((&x, &y), &units) in x.zip(y).zip(units) {
-                total[scalar::index(y, grid.height) * grid.width + scalar::index(x, grid.width)] +=
-                    units as i64;
-            }
-        }
+        let parts = planes.split_off(writes.len());
         for (&(channel, _), mut plane) in writes.iter().zip(planes) {
             from.fill_ends(&mut plane);
             self.planes[*domain as usize][channel] = Arc::new(plane);
         }
-        totals
-            .into_iter()
-            .map(|total| grid.filled(total.into_iter().map(|units| units as f32 / INK_UNIT)))
-            .collect()
+        let inked = if deposits.is_empty() { &[][..] } else { &model.passes[pass + 1].writes };
+        for (ink, &(channel, _)) in inked.iter().enumerate() {
+            let own =
+                deposits.iter().zip(parts.chunks(3)).filter(|(deposit, _)| deposit.channel == ink);
+            let plane = grid.owned(&mut self.planes[Domain::Grid as usize][channel]);
+            deposit::add(
+                *level,
+                plane,
+                grid,
+                from,
+                &own.map(|(_, parts)| parts).collect::<Vec<_>>(),
+            );
+        }
     }
 }
 
@@ -297,7 +305,7 @@ impl<'a> Reader<'a> {
         domain: Domain,
         clock: Clock,
         reduced: &[(Id, Plane)],
-        ink: Ink,
+        ink: Option<&splat::Scene>,
     ) -> Vec<Plane> {
         let (level, layout, plan) = (self.state.level(), self.state.layout(domain), &kernel.plan);
         if plan.roots.is_empty() {
@@ -313,8 +321,8 @@ impl<'a> Reader<'a> {
         );
         let tasks = if work >= 32 * threads { 4 * threads } else { work.clamp(1, threads) };
         let band = match ink {
-            Ink::Planes(_) => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
-            Ink::Drawn(_) => plane::BAND_ROWS * layout.stride,
+            None => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
+            Some(_) => plane::BAND_ROWS * layout.stride,
         };
         let mut bands: Vec<Vec<&mut [f32]>> =
             (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(plan.roots.len())).collect();
@@ -327,18 +335,17 @@ impl<'a> Reader<'a> {
         let run = |(machine, drawn): &mut (Machine, splat::Band),
                    (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
             let (start, len) = (index * band, band.min(layout.len - index * band));
-            if let Ink::Drawn(scene) = ink {
+            if let Some(scene) = ink {
                 scene.draw(level, index, layout, drawn);
             }
             let at = layout.origin + start;
-            let input = |&id: &Id| match (graph.node(id), ink) {
-                (Node::Leaf(Leaf::Tap { channel, dx, dy }), _) => {
+            let input = |&id: &Id| match graph.node(id) {
+                Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
                     &own[channel][at
                         .wrapping_add_signed(dy as isize * layout.stride as isize + dx as isize)..]
                 }
-                (Node::Leaf(Leaf::Own(channel)), _) => &own[channel][at..],
-                (Node::Leaf(Leaf::Ink(plane)), Ink::Planes(planes)) => &planes[plane][at..],
-                (Node::Leaf(Leaf::Ink(plane)), Ink::Drawn(_)) => &drawn.planes[plane][..],
+                Node::Leaf(Leaf::Own(channel)) => &own[channel][at..],
+                Node::Leaf(Leaf::Ink(plane)) => &drawn.planes[plane][..],
                 _ => {
                     &reduced
                         .iter()

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use super::super::Domain;
 use super::super::graph::Id;
 use super::super::system::Clock;
+use super::Reader;
 use super::machine::{GROUP, Machine};
 use super::pairs::Pairs;
 use super::plane::Plane;
 use super::sort::Sorted;
-use super::{Ink, Reader};
 
 /// The most groups that are made ready at a time. They stay in the cache.
 const BLOCK: usize = 64;
@@ -35,8 +35,7 @@ pub(super) fn reduce(
             |channel| &state.planes[Domain::Particles as usize][channel],
         )
     };
-    let worked_out =
-        reader.sweep(&pairs.graph, &pairs.own, Domain::Particles, clock, &[], Ink::Planes(&[]));
+    let worked_out = reader.sweep(&pairs.graph, &pairs.own, Domain::Particles, clock, &[], None);
     let fields: Vec<_> = pairs.fields.iter().map(plane).collect();
     let own: Vec<_> =
         pairs.stored.iter().map(plane).chain(worked_out.iter().map(|plane| &plane[..])).collect();

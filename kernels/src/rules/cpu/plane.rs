@@ -4,6 +4,7 @@
 //! the same plane at a fixed offset, and a pass sweeps a band of rows as one flat run.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -98,6 +99,16 @@ impl Layout {
             Ok::<_, std::convert::Infallible>(Floats::new(2 * self.origin + self.len + GROUP))
         });
         plane
+    }
+
+    /// The plane, which is copied first if another state shares it.
+    pub fn owned<'a>(&self, plane: &'a mut Arc<Plane>) -> &'a mut Plane {
+        if Arc::get_mut(plane).is_none() {
+            let mut copy = self.take();
+            copy.copy_from_slice(plane);
+            *plane = Arc::new(copy);
+        }
+        Arc::get_mut(plane).expect("it is not shared now")
     }
 
     pub fn place(&self, start: usize) -> Place<'static> {

@@ -29,10 +29,15 @@ pub struct Group {
 }
 
 impl Sorted {
-    /// With where each particle was before. Within a cell they go by id, so the order does not
+    /// With where each particle was before. If they go `by_id` within a cell, the order does not
     /// depend on the one that they were in.
     #[inline(always)]
-    pub fn new(world: World, radius: f32, [xs, ys, ids]: [&[f32]; 3]) -> (Self, Vec<u32>) {
+    pub fn new(
+        world: World,
+        radius: f32,
+        [xs, ys, ids]: [&[f32]; 3],
+        by_id: bool,
+    ) -> (Self, Vec<u32>) {
         let cells = Cells::new(world, radius);
         let ([columns, rows], mut homes) = (cells.counts, vec![0; world.count]);
         for ((home, &x), &y) in homes.iter_mut().zip(xs).zip(ys) {
@@ -50,7 +55,7 @@ impl Sorted {
             starts[home as usize] -= 1;
             let slot = starts[home as usize] as usize;
             (order[slot], keys[slot]) =
-                (index as u32, u64::from(home) << 32 | u64::from(id.to_bits()));
+                (index as u32, u64::from(home) << 32 | u64::from(id.to_bits() * u32::from(by_id)));
         }
         for last in 1..world.count {
             let mut at = last;

@@ -132,8 +132,8 @@ impl State {
                 return gpu.finish().map(|()| state);
             }
             let mut commands = Commands::new(&self.compiled, &scratch, values, &batch, &mut groups);
-            for tick in 0..batch.len() {
-                for &pass in passes {
+            for (tick, clock) in batch.iter().enumerate() {
+                for &pass in passes.iter().filter(|&&pass| model.runs(pass, values, clock.step)) {
                     let domain = model.passes[pass].domain;
                     let next = self.compiled.take(domain)?;
                     commands.pass(pass, tick, &state, &next)?;

@@ -7,7 +7,7 @@ use orbium_kernels::rules::System;
 use super::functions::Color;
 use super::traced::Numbers;
 use crate::script::declare::{Api, Finite, Object, Unused, choose, options};
-use crate::script::problem::{Failure, Outcome};
+use crate::script::problem::Outcome;
 
 options! {
     struct Lights {
@@ -52,6 +52,19 @@ options! {
     }
 }
 
+options! {
+    struct Hand {
+        /// In pixels.
+        x: Finite,
+        /// In pixels.
+        y: Finite,
+        /// The camera turns only while it is.
+        pressed: bool,
+        /// Any will do.
+        panel: usize,
+    }
+}
+
 pub fn declare(api: &mut Api) {
     api.topic("Canvases", "A canvas is an immutable value, which can be shown like an image. It works on the same device as the particles.");
     api.declare(
@@ -87,7 +100,18 @@ pub fn declare(api: &mut Api) {
         },
     )
     .when_unused(Unused::Assign);
+    api.declare(
+        "system.canvas()",
+        "A blank canvas like that of its default picture, with the same camera if it has one.",
+        |system: System| system.canvas(),
+    );
+    api.declare("canvas.orbit(pointer)", "The same picture, with its camera turned by however far `pointer()` was dragged since the last call.", orbit)
+        .when_unused(Unused::Assign);
     api.object::<Canvas>();
+}
+
+fn orbit(canvas: Canvas, Hand { x, y, pressed, panel: _any }: Hand) -> Outcome<Canvas> {
+    Ok(canvas.orbited(x.zip(y).filter(|_| pressed == Some(true)).map(|(x, y)| [x.0, y.0]))?)
 }
 
 impl Lights {
@@ -109,13 +133,7 @@ impl Lights {
 
 impl View {
     fn over(self, base: Camera) -> Outcome<Camera> {
-        let target = self
-            .target
-            .map(|target| {
-                <[f32; 3]>::try_from(target.values)
-                    .map_err(|_| Failure::about("target", "must be three numbers"))
-            })
-            .transpose()?;
+        let target = self.target.map(|target| target.three("target")).transpose()?;
         Ok(Camera {
             target: target.map_or(base.target, |target| target.map(f64::from)),
             distance: self.distance.unwrap_or(base.distance),

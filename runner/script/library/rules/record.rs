@@ -1,6 +1,7 @@
 //! Calling an author's closures, once each, to record a model.
 
 use indexmap::IndexMap;
+use orbium_kernels::fields::trail::{self, Trail};
 use orbium_kernels::rules::{Boundary, Domain, Expr, Look, Model, Recorder, Shader, World};
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
 
@@ -58,6 +59,8 @@ pub struct Plan {
     pub has_depth: bool,
     /// No boundary was asked for, so a third axis does away with it.
     pub open_with_depth: bool,
+    /// The channels of a trail, which is then the grid.
+    pub trail: Option<usize>,
 }
 
 impl Plan {
@@ -79,6 +82,7 @@ impl Plan {
                     Indexed::whole(model.parameter(name, &numbers.values), &numbers),
                 );
             }
+            let trail = self.trail.map(|channels| recording.trail(channels)).transpose()?;
             let layers = || {
                 [Domain::Grid, Domain::Particles]
                     .into_iter()
@@ -108,6 +112,12 @@ impl Plan {
             }
             // Particles move and deposit, and then their grid takes its turn.
             layers().rev().try_for_each(|(domain, layer)| recording.steps(domain, layer))?;
+            if let Some(trail) = trail {
+                trail.finish(
+                    model,
+                    (self.world.count as f32 / self.world.size.cells() as f32).into(),
+                );
+            }
             layers().try_for_each(|(domain, layer)| recording.look(domain, layer.draw.as_ref()))?;
             no_deposits("draw")
         })
@@ -269,6 +279,19 @@ impl Recording<'_> {
             Failure::about(option, format!("must return a map, but its result {found}"))
                 .hint("end it with `#{ name: value }`".to_owned())
         })
+    }
+
+    fn trail(&mut self, channels: usize) -> Outcome<Trail> {
+        if let Some(taken) =
+            trail::PARAMETERS.iter().find(|own| self.scope.parameters.contains_key(own.name))
+        {
+            return Err(Failure::about(taken.name, "is a parameter of the trail")
+                .hint("change it with `set`".to_owned()));
+        }
+        let named = trail::CHANNELS.into_iter().take(channels).enumerate();
+        self.scope.channels[Domain::Grid as usize]
+            .extend(named.map(|(channel, name)| (name.into(), vec![channel])));
+        Trail::declare(self.model, channels).map_err(|error| Failure::about("trail", error.problem))
     }
 
     fn axis(&mut self, name: &str) -> Outcome<()> {

@@ -68,6 +68,8 @@ options! {
         pair: FnPtr,
         /// `#{ init, rule, draw }` for a grid of the same size, to sample and deposit in. Its rule runs after the particles'.
         grid: Layer,
+        /// In place of `grid`: a `trail` with so many channels, from 1 to 4. `set` changes its parameters.
+        trail: usize,
         ..rest: Both<Layer, Motion>
     }
 }
@@ -101,6 +103,7 @@ pub fn declare(api: &mut Api) {
     );
     api.declare("system.count", "", |system: System| system.model().world.count);
     api.declare("system.time", "", |system: System| system.time());
+    api.declare("system.param(name)", "A parameter, `dt`, `substeps`, `radius`, or a number that a built-in model derives. Several numbers come as one flat array.", parameter);
     api.object::<System>();
 }
 
@@ -125,7 +128,11 @@ fn grid(
 }
 
 fn particles(context: &NativeCallContext, options: ParticleOptions) -> Outcome<System> {
-    let ParticleOptions { count, size, edges, pair, grid, rest: Both(layer, motion) } = options;
+    let ParticleOptions { count, size, edges, pair, grid, trail, rest: Both(layer, motion) } =
+        options;
+    if grid.is_some() && trail.is_some() {
+        return Err(Failure::about("trail", "takes the place of `grid`; give one of them"));
+    }
     let (count, has_depth) = match &motion.positions {
         Some(data) => (count.unwrap_or(data.rows()), data.width == 3),
         None => (count.unwrap_or(1000), false),
@@ -137,6 +144,7 @@ fn particles(context: &NativeCallContext, options: ParticleOptions) -> Outcome<S
     };
     let plan = Plan {
         open_with_depth: edges.is_none(),
+        trail,
         ..plan(world, [grid, Some(layer)], pair, &motion.changes, has_depth)
     };
     start(plan.record(context)?, 1.0 / 60.0, motion)
@@ -158,6 +166,7 @@ fn plan(
         given,
         has_depth,
         open_with_depth: false,
+        trail: None,
     }
 }
 
@@ -176,24 +185,50 @@ pub fn set(
     }
     system = system.with_settings(motion.over(system.settings()))?;
     for (name, given) in params.into_iter().flatten().chain(loose) {
-        system = match system.parameter(&name).map(<[f32]>::len) {
-            Some(len) => {
-                let values = Numbers::named(&name, given)?.values;
-                if values.len() != len {
-                    return Err(Failure::about(
-                        &name,
-                        format!("must keep its shape, of {len} numbers"),
-                    ));
-                }
-                system.with_parameter(&name, &values)?
-            }
+        system = match system.parameter(&name) {
+            Some(_) => system.with_parameter(&name, &numbers(&system, &name, given)?)?,
             None => write(system, &name, given)?,
         };
     }
     motion.with_data(system)
 }
 
+/// A parameter's numbers, which may be given as a field or, for a choice, by name.
+fn numbers(system: &System, name: &str, given: Dynamic) -> Outcome<Vec<f32>> {
+    match (system.model().choices(name), given.clone().into_string()) {
+        (choices @ [_, ..], Ok(text)) => {
+            Ok(vec![choose(name, &text, choices.iter().copied().zip(0u8..))?.into()])
+        }
+        _ if given.is::<Field>() || given.is_array() => Ok(Data::named(name, given)?.values),
+        _ => Ok(Numbers::named(name, given)?.values),
+    }
+}
+
+fn parameter(system: System, name: String) -> Outcome<Dynamic> {
+    let Settings { dt, substeps, radius, .. } = system.settings();
+    let settings = [("dt", dt), ("substeps", substeps.into()), ("radius", radius.into())];
+    let singles: Vec<_> =
+        system.readings().map(|(name, value)| (name, value.into())).chain(settings).collect();
+    match (system.parameter(&name), singles.iter().find(|(known, _)| *known == name)) {
+        (Some(&[one]), _) => Ok(f64::from(one).into()),
+        (Some(several), _) => Ok(several.iter().map(|&value| f64::from(value)).collect()),
+        (None, Some(&(_, value))) => Ok(value.into()),
+        (None, None) => {
+            let known = system.model().parameters().chain(singles.iter().map(|(name, _)| *name));
+            Err(Failure::about("name", format!("cannot be {name:?}")).hint(suggest(&name, known)))
+        }
+    }
+}
+
 impl SetOptions {
+    pub fn radius(&self) -> Option<f32> {
+        self.rest.0.radius.map(|radius| radius as f32)
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&Dynamic> {
+        self.rest.1.0.get(name).or_else(|| self.params.as_ref()?.get(name))
+    }
+
     pub fn positions(&self) -> Option<&Data> {
         self.rest.0.positions.as_ref()
     }

@@ -181,6 +181,12 @@ arg!(
     }
 );
 
+impl Numbers {
+    pub fn three(self, option: &str) -> Outcome<[f32; 3]> {
+        self.values.try_into().map_err(|_| Failure::about(option, "must be three numbers"))
+    }
+}
+
 impl Object for Traced {
     const NAME: &'static str = "Traced";
 

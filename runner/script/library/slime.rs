@@ -1,6 +1,6 @@
 //! Physarum, with one agent to a cell.
 
-use orbium_kernels::particles::{Physarum, PhysarumParams};
+use orbium_kernels::particles::{Slime, SlimeParams};
 use orbium_kernels::{Simulation, Size};
 
 use super::fields::{Grid, sides};
@@ -46,7 +46,7 @@ options! {
 pub fn declare(api: &mut Api) {
     api.topic(
         "Slime mould",
-        "Jones's model of Physarum, with one agent to a cell of a torus. Each smells the trail ahead and to each side, turns towards the \
+        "Jones's model of Slime, with one agent to a cell of a torus. Each smells the trail ahead and to each side, turns towards the \
          strongest, steps if the way is free, and adds to the trail. Then the trail is blurred, and fades.",
     );
     api.declare(
@@ -55,8 +55,8 @@ pub fn declare(api: &mut Api) {
         |Start { count, size, disc, seed, settings }| {
             let (size, seed) = (size.map_or(Size::square(256), Ok)?, seed.unwrap_or_default().0);
             set(
-                Physarum::new(
-                    PhysarumParams::default(),
+                Slime::new(
+                    SlimeParams::default(),
                     size,
                     count.unwrap_or(6000),
                     disc.unwrap_or(0.55),
@@ -71,23 +71,23 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "slime.field()",
         "The trail, drawn in magma from 0 to `deposit / (1 - decay)`.",
-        |sim: Physarum| sim.trail(),
+        |sim: Slime| sim.trail(),
     );
-    api.declare("slime.points()", "Each agent's `[x, y]`.", |sim: Physarum| {
+    api.declare("slime.points()", "Each agent's `[x, y]`.", |sim: Slime| {
         sim.positions().collect::<Vec<_>>()
     });
     api.declare(
         "slime.count",
         "How many agents it has, and its `[width, height]`.",
-        |sim: Physarum| sim.positions().len(),
+        |sim: Slime| sim.positions().len(),
     );
-    api.declare("slime.size", "", |sim: Physarum| sides(sim.size()));
-    api.object::<Physarum>();
+    api.declare("slime.size", "", |sim: Slime| sides(sim.size()));
+    api.object::<Slime>();
 }
 
-fn set(sim: Physarum, settings: Settings) -> Outcome<Physarum> {
+fn set(sim: Slime, settings: Settings) -> Outcome<Slime> {
     let base = sim.params();
-    let sim = sim.with_params(PhysarumParams {
+    let sim = sim.with_params(SlimeParams {
         sensor_angle: settings.sensor_angle.unwrap_or(base.sensor_angle),
         sensor_distance: settings.sensor_distance.unwrap_or(base.sensor_distance),
         turn: settings.turn.unwrap_or(base.turn),
@@ -99,10 +99,10 @@ fn set(sim: Physarum, settings: Settings) -> Outcome<Physarum> {
     Ok(settings.trail.map_or(Ok(sim.clone()), |trail| sim.with_trail(&trail.0))?)
 }
 
-impl Object for Physarum {
-    const NAME: &'static str = "Physarum";
+impl Object for Slime {
+    const NAME: &'static str = "Slime";
 
     fn describe(&self) -> String {
-        format!("Physarum({} in {}, step {})", self.positions().len(), self.size(), self.steps())
+        format!("Slime({} in {}, step {})", self.positions().len(), self.size(), self.steps())
     }
 }
