@@ -6,7 +6,10 @@ use orbium_kernels::fields::trail::{self, Trail};
 use orbium_kernels::geometry::Point;
 use orbium_kernels::measure::{shortest_way, top_share};
 use orbium_kernels::particles::chemistry::{self, Opening};
-use orbium_kernels::particles::{Crowd, Recipe, Start, attractor, boids, fluid, particle_lenia, particle_life, physarum, primordial, rockets, soft_bodies};
+use orbium_kernels::particles::{
+    Crowd, Recipe, Start, attractor, boids, fluid, particle_lenia, particle_life, physarum,
+    primordial, rockets, soft_bodies,
+};
 use orbium_kernels::rules::{Boundary, Domain, Engine, Gpu, Parameter, System};
 use orbium_kernels::{Error, Simulation, Size};
 use rayon::prelude::*;
@@ -27,7 +30,13 @@ fn gpu() -> Engine {
 
 fn read(system: &System, name: &str) -> Vec<f64> {
     let channel = system.model().find(Domain::Particles, name).unwrap();
-    system.channel(Domain::Particles, channel).unwrap().values().iter().map(|&value| value.into()).collect()
+    system
+        .channel(Domain::Particles, channel)
+        .unwrap()
+        .values()
+        .iter()
+        .map(|&value| value.into())
+        .collect()
 }
 
 fn mean(system: &System, name: &str) -> f64 {
@@ -44,17 +53,41 @@ fn cases(scale: usize) -> Vec<Case> {
     let at = |count: usize, side: usize| start(count * scale * scale, side * scale, 1);
     let speed: Figure = |system| Crowd(system).mean_speed().unwrap();
     vec![
-        Case(boids::new(at(120, 140)).unwrap(), boids::PARAMETERS.into(), |system| Crowd(system).polarization(Some(12.0)).unwrap()),
-        Case(particle_life::new(at(200, 120), 6).unwrap(), particle_life::PARAMETERS.into(), speed),
-        Case(primordial::new(at(200, 50)).unwrap(), primordial::PARAMETERS.into(), |system| mean(system, "crowd")),
-        Case(physarum::new(at(400, 40), 2, None).unwrap(), [physarum::PARAMETERS, trail::PARAMETERS].concat(), |system| {
-            top_share(&system.channel(Domain::Grid, 0).unwrap(), 0.05).unwrap()
+        Case(boids::new(at(120, 140)).unwrap(), boids::PARAMETERS.into(), |system| {
+            Crowd(system).polarization(Some(12.0)).unwrap()
         }),
-        Case(particle_lenia::new(at(120, 200), None).unwrap(), particle_lenia::PARAMETERS.into(), |system| mean(system, "energy")),
-        Case(chemistry::new(at(120, 180), Opening::Kinds(4)).unwrap(), chemistry::PARAMETERS.into(), speed),
-        Case(fluid::new(at(150, 100), 0.05).unwrap(), [fluid::PARAMETERS, fluid::SHARED].concat(), |system| mean(system, "density")),
-        Case(soft_bodies::new(at(120, 400), 2 * scale * scale).unwrap(), [soft_bodies::PARAMETERS, soft_bodies::SHARED].concat(), |system| mean(system, "y")),
-        Case(rockets::new(at(200, 200), 12).unwrap(), rockets::PARAMETERS.into(), |system| mean(system, "closest")),
+        Case(particle_life::new(at(200, 120), 6).unwrap(), particle_life::PARAMETERS.into(), speed),
+        Case(primordial::new(at(200, 50)).unwrap(), primordial::PARAMETERS.into(), |system| {
+            mean(system, "crowd")
+        }),
+        Case(
+            physarum::new(at(400, 40), 2, None).unwrap(),
+            [physarum::PARAMETERS, trail::PARAMETERS].concat(),
+            |system| top_share(&system.channel(Domain::Grid, 0).unwrap(), 0.05).unwrap(),
+        ),
+        Case(
+            particle_lenia::new(at(120, 200), None).unwrap(),
+            particle_lenia::PARAMETERS.into(),
+            |system| mean(system, "energy"),
+        ),
+        Case(
+            chemistry::new(at(120, 180), Opening::Kinds(4)).unwrap(),
+            chemistry::PARAMETERS.into(),
+            speed,
+        ),
+        Case(
+            fluid::new(at(150, 100), 0.05).unwrap(),
+            [fluid::PARAMETERS, fluid::SHARED].concat(),
+            |system| mean(system, "density"),
+        ),
+        Case(
+            soft_bodies::new(at(120, 400), 2 * scale * scale).unwrap(),
+            [soft_bodies::PARAMETERS, soft_bodies::SHARED].concat(),
+            |system| mean(system, "y"),
+        ),
+        Case(rockets::new(at(200, 200), 12).unwrap(), rockets::PARAMETERS.into(), |system| {
+            mean(system, "closest")
+        }),
         Case(flow(at(200, 100), 0), Vec::new(), |system| mean(system, "z")),
     ]
 }
@@ -69,7 +102,11 @@ fn assert_sound(system: &System, what: &str) {
                 ("x" | "y", _) => 0.0..=model.world.size.width() as f32,
                 _ => f32::MIN..=f32::MAX,
             };
-            assert!(values.values().iter().all(|value| span.contains(value)), "{:?}, {what}: {name}", model.name);
+            assert!(
+                values.values().iter().all(|value| span.contains(value)),
+                "{:?}, {what}: {name}",
+                model.name
+            );
         }
     }
 }
@@ -81,7 +118,8 @@ fn the_engines_agree_after_a_step_and_over_a_run() {
         // The next step is the one in which rockets breed.
         for age in [20, 204] {
             let before = first.step(age).unwrap();
-            let [ours, theirs] = [before.clone(), before.on(&gpu()).unwrap()].map(|system| system.step(1).unwrap());
+            let [ours, theirs] =
+                [before.clone(), before.on(&gpu()).unwrap()].map(|system| system.step(1).unwrap());
             let mut differs = vec![false; count];
             for channel in first.model().channels(Domain::Particles) {
                 let (a, b) = (read(&ours, channel), read(&theirs, channel));
@@ -91,7 +129,8 @@ fn the_engines_agree_after_a_step_and_over_a_run() {
             let differing = differs.iter().filter(|&&differs| differs).count();
             assert!(differing <= count / 1000, "{name:?} at {age}: {differing} of {count}");
         }
-        let [ours, theirs] = [first.clone(), first.on(&gpu()).unwrap()].map(|system| figure(&system.step(300).unwrap()));
+        let [ours, theirs] = [first.clone(), first.on(&gpu()).unwrap()]
+            .map(|system| figure(&system.step(300).unwrap()));
         assert!((theirs / ours - 1.0).abs() < 0.1, "{name:?}: {ours} and {theirs}");
     }
 }
@@ -107,7 +146,9 @@ fn nothing_escapes_or_turns_to_nan() {
             }
         }
     });
-    (0..8).into_par_iter().for_each(|system| assert_sound(&flow(start(200, 100, 1), system).step(10_000).unwrap(), "at the defaults"));
+    (0..8).into_par_iter().for_each(|system| {
+        assert_sound(&flow(start(200, 100, 1), system).step(10_000).unwrap(), "at the defaults")
+    });
 }
 
 #[test]
@@ -123,20 +164,35 @@ fn any_split_of_the_steps_and_any_thread_count_give_the_same_bits() {
 
 /// The way from a particle to each other that is within the radius.
 fn near(system: &System, places: &[Point], id: usize) -> Vec<(usize, Point)> {
-    let way = |other: usize| shortest_way([places[id].x, places[id].y], [places[other].x, places[other].y], system.model().world.size);
-    let ways = (0..places.len()).filter(|&other| other != id).map(|other| (other, Point::new(way(other)[0], way(other)[1], 0.0)));
+    let way = |other: usize| {
+        shortest_way(
+            [places[id].x, places[id].y],
+            [places[other].x, places[other].y],
+            system.model().world.size,
+        )
+    };
+    let ways = (0..places.len())
+        .filter(|&other| other != id)
+        .map(|other| (other, Point::new(way(other)[0], way(other)[1], 0.0)));
     ways.filter(|(_, way)| way.length() < system.settings().radius.into()).collect()
 }
 
 #[test]
 fn particle_life_equals_a_plain_loop() {
     let before = particle_life::new(start(800, 200, 3), 5).unwrap().step(30).unwrap();
-    let (places, matrix) = (Crowd(&before).positions().unwrap(), before.parameter("matrix").unwrap());
-    let [old, new] = [&before, &before.step(1).unwrap()].map(|system| Crowd(system).velocities().unwrap());
+    let (places, matrix) =
+        (Crowd(&before).positions().unwrap(), before.parameter("matrix").unwrap());
+    let [old, new] =
+        [&before, &before.step(1).unwrap()].map(|system| Crowd(system).velocities().unwrap());
     for id in 0..800 {
         let pull = |(other, way): (usize, Point)| {
             let r = way.length() / 46.0;
-            way.normalize() * if r < 0.3 { r / 0.3 - 1.0 } else { f64::from(matrix[id % 5 * 5 + other % 5]) * (1.0 - (2.0 * r - 1.3).abs() / 0.7) }
+            way.normalize()
+                * if r < 0.3 {
+                    r / 0.3 - 1.0
+                } else {
+                    f64::from(matrix[id % 5 * 5 + other % 5]) * (1.0 - (2.0 * r - 1.3).abs() / 0.7)
+                }
         };
         let total: Point = near(&before, &places, id).into_iter().map(pull).sum();
         let expected = old[id] * libm::exp2(-1.0 / 60.0 / 0.04) + total * (46.0 * 6.0 / 60.0);
@@ -147,11 +203,21 @@ fn particle_life_equals_a_plain_loop() {
 #[test]
 fn primordial_particles_turn_as_the_paper_says() {
     let before = primordial::new(start(800, 100, 3)).unwrap().step(30).unwrap();
-    let (places, old, new) = (Crowd(&before).positions().unwrap(), read(&before, "heading"), read(&before.step(1).unwrap(), "heading"));
+    let (places, old, new) = (
+        Crowd(&before).positions().unwrap(),
+        read(&before, "heading"),
+        read(&before.step(1).unwrap(), "heading"),
+    );
     for id in 0..800 {
         let ways = near(&before, &places, id);
-        let right = ways.iter().filter(|(_, way)| libm::sin(libm::atan2(way.y, way.x) - old[id]) > 0.0).count();
-        let turn = PI + 17f64.to_radians() * ways.len() as f64 * f64::from((2 * right).cmp(&ways.len()) as i8);
+        let right = ways
+            .iter()
+            .filter(|(_, way)| libm::sin(libm::atan2(way.y, way.x) - old[id]) > 0.0)
+            .count();
+        let turn = PI
+            + 17f64.to_radians()
+                * ways.len() as f64
+                * f64::from((2 * right).cmp(&ways.len()) as i8);
         assert!(((old[id] + turn - new[id] + PI).rem_euclid(TAU) - PI).abs() < 1e-4, "{id}");
     }
     assert_eq!(primordial::suggested_count(Size::square(250).unwrap(), 5.0), 5000);
@@ -161,9 +227,14 @@ fn primordial_particles_turn_as_the_paper_says() {
 fn particle_lenias_kernel_adds_up_to_one() {
     for (mu, sigma) in [(4.0, 1.0), (0.5, 2.0), (0.0, 0.3)] {
         let system = particle_lenia::new(start(1, 100, 1), None).unwrap();
-        let system = system.with_parameter("mu_k", &[mu as f32]).unwrap().with_parameter("sigma_k", &[sigma as f32]).unwrap();
+        let system = system
+            .with_parameter("mu_k", &[mu as f32])
+            .unwrap()
+            .with_parameter("sigma_k", &[sigma as f32])
+            .unwrap();
         let weight = f64::from(system.readings().find(|reading| reading.0 == "weight").unwrap().1);
-        let ring = |r: f64| weight * libm::exp(-((r - mu) / sigma) * ((r - mu) / sigma)) * TAU * r * 0.001;
+        let ring =
+            |r: f64| weight * libm::exp(-((r - mu) / sigma) * ((r - mu) / sigma)) * TAU * r * 0.001;
         let total: f64 = (0..20_000).map(|at| ring((f64::from(at) + 0.5) * 0.001)).sum();
         assert!((total - 1.0).abs() < 1e-4, "{mu} {sigma}: {total}");
     }
@@ -171,8 +242,17 @@ fn particle_lenias_kernel_adds_up_to_one() {
 
 #[test]
 fn a_still_lattice_is_at_rest_density_and_a_free_drop_keeps_its_momentum() {
-    let weightless = |jitter| fluid::new(start(900, 400, 1), jitter).unwrap().with_parameter("gravity", &[0.0, 0.0]).unwrap();
-    let still = weightless(0.0).with_parameter("stiffness", &[0.0]).unwrap().with_parameter("near_stiffness", &[0.0]).unwrap();
+    let weightless = |jitter| {
+        fluid::new(start(900, 400, 1), jitter)
+            .unwrap()
+            .with_parameter("gravity", &[0.0, 0.0])
+            .unwrap()
+    };
+    let still = weightless(0.0)
+        .with_parameter("stiffness", &[0.0])
+        .unwrap()
+        .with_parameter("near_stiffness", &[0.0])
+        .unwrap();
     let densities = read(&still.step(1).unwrap(), "density");
     assert!(densities.iter().filter(|density| (*density - 1.0).abs() < 1e-4).count() > 600);
     assert!(densities.iter().all(|&density| density < 1.0001));
@@ -181,7 +261,8 @@ fn a_still_lattice_is_at_rest_density_and_a_free_drop_keeps_its_momentum() {
         let moved = system.channel(Domain::Particles, axis).unwrap().map(|at| at + by);
         system.with_channel(Domain::Particles, axis, moved.values()).unwrap()
     };
-    let drop = [(0, 120.0), (1, -120.0)].into_iter().fold(weightless(0.1), shifted).step(10).unwrap();
+    let drop =
+        [(0, 120.0), (1, -120.0)].into_iter().fold(weightless(0.1), shifted).step(10).unwrap();
     let momentum: Point = Crowd(&drop).velocities().unwrap().iter().sum();
     assert!(momentum.length() / 900.0 < 1e-3 * Crowd(&drop).mean_speed().unwrap(), "{momentum}");
 }
@@ -192,33 +273,60 @@ fn a_trail_fades_by_its_half_life_and_drifts_with_the_wind() {
     let mut drop = vec![0.0; size.cells()];
     drop[32 * 101 + 30] = 1.0;
     for engine in [Engine::cpu(), gpu()] {
-        let air = Trail::alone(size, 2, &engine).unwrap().with_channel(Domain::Grid, 1, &drop).unwrap();
-        let air = air.with_parameter("half_life", &[1.0, 10.0, 1.0, 1.0]).unwrap().with_parameter("wind", &[0.5, -0.25]).unwrap();
+        let air =
+            Trail::alone(size, 2, &engine).unwrap().with_channel(Domain::Grid, 1, &drop).unwrap();
+        let air = air
+            .with_parameter("half_life", &[1.0, 10.0, 1.0, 1.0])
+            .unwrap()
+            .with_parameter("wind", &[0.5, -0.25])
+            .unwrap();
         let end = air.step(20).unwrap().channel(Domain::Grid, 1).unwrap();
-        let [x, y] = orbium_kernels::fields::Field::coordinates(size).unwrap().map(|at| end.zip(&at, |mass, at| mass * at).unwrap().sum() / end.sum());
-        assert!((end.sum() - 0.25).abs() < 1e-5 && (x - 40.0).abs() < 1e-3 && (y - 27.0).abs() < 1e-3, "{} {x} {y}", end.sum());
+        let [x, y] = orbium_kernels::fields::Field::coordinates(size)
+            .unwrap()
+            .map(|at| end.zip(&at, |mass, at| mass * at).unwrap().sum() / end.sum());
+        assert!(
+            (end.sum() - 0.25).abs() < 1e-5 && (x - 40.0).abs() < 1e-3 && (y - 27.0).abs() < 1e-3,
+            "{} {x} {y}",
+            end.sum()
+        );
     }
 }
 
 #[test]
 fn recipes_pass_only_by_contact_and_speeds_keep_their_limits() {
     for (seed, competition) in (1..=6).zip([0.0, 1.0, 2.0].into_iter().cycle()) {
-        let mut system = chemistry::new(start(600, 400, seed), Opening::Kinds(6)).unwrap().with_parameter("competition", &[competition]).unwrap();
+        let mut system = chemistry::new(start(600, 400, seed), Opening::Kinds(6))
+            .unwrap()
+            .with_parameter("competition", &[competition])
+            .unwrap();
         let control = system.with_parameter("transmits", &[0.0]).unwrap().step(300).unwrap();
         assert_eq!(chemistry::lineages(&control).unwrap(), [100; 6]);
-        let scale = f64::from(system.readings().find(|reading| reading.0 == "length_scale").unwrap().1);
+        let scale =
+            f64::from(system.readings().find(|reading| reading.0 == "length_scale").unwrap().1);
         for _ in 0..30 {
             let earlier = system.step(9).unwrap();
             system = earlier.step(1).unwrap();
-            let limits = Crowd(&system).velocities().unwrap().into_iter().zip(read(&earlier, "max_speed"));
-            assert!(limits.into_iter().all(|(velocity, most)| velocity.length() <= most * scale * 1.0001));
-            let counts = chemistry::lineages(&earlier).unwrap().into_iter().zip(chemistry::lineages(&system).unwrap());
+            let limits =
+                Crowd(&system).velocities().unwrap().into_iter().zip(read(&earlier, "max_speed"));
+            assert!(
+                limits
+                    .into_iter()
+                    .all(|(velocity, most)| velocity.length() <= most * scale * 1.0001)
+            );
+            let counts = chemistry::lineages(&earlier)
+                .unwrap()
+                .into_iter()
+                .zip(chemistry::lineages(&system).unwrap());
             assert!(counts.into_iter().all(|(before, after)| before > 0 || after == 0));
         }
         let counts = chemistry::lineages(&system).unwrap();
-        assert!(counts.iter().sum::<usize>() == 600 && counts.iter().any(|&count| count > 150), "{seed}: {counts:?}");
+        assert!(
+            counts.iter().sum::<usize>() == 600 && counts.iter().any(|&count| count > 150),
+            "{seed}: {counts:?}"
+        );
         let held = chemistry::recipes(&system).unwrap();
-        let text: String = held.iter().map(|(count, recipe)| format!("{count}*{recipe}\r\n")).collect();
+        let text: String =
+            held.iter().map(|(count, recipe)| format!("{count}*{recipe}\r\n")).collect();
         assert_eq!(Recipe::read_all(&text).unwrap(), held);
     }
 }
@@ -227,9 +335,17 @@ fn recipes_pass_only_by_contact_and_speeds_keep_their_limits() {
 fn rockets_learn_only_under_selection() {
     (1..=5).into_par_iter().for_each(|seed| {
         let arrived = |tournament| {
-            let first = rockets::new(start(1000, 540, seed), 24).unwrap().with_parameter("tournament", &[tournament]).unwrap();
-            mean(&first.step(30 * rockets::TRIAL - 1).unwrap(), "arrived")
+            let first = rockets::new(start(1000, 540, seed), 24)
+                .unwrap()
+                .with_parameter("tournament", &[tournament])
+                .unwrap();
+            mean(&first.step(80 * rockets::TRIAL - 1).unwrap(), "arrived")
         };
-        assert!(arrived(4.0) > 0.5 && arrived(1.0) < 0.05, "{seed}: {} {}", arrived(4.0), arrived(1.0));
+        assert!(
+            arrived(4.0) > 0.5 && arrived(1.0) < 0.05,
+            "{seed}: {} {}",
+            arrived(4.0),
+            arrived(1.0)
+        );
     });
 }

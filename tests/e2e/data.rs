@@ -290,11 +290,19 @@ fn out_writes_boards_lines_and_meshes() {
 #[test]
 #[ignore = "needs ORBIUM_CORPUS"]
 fn ants_come_near_the_tsplib_optima() {
-    for (name, optimum, slack) in [("berlin52", 7542, 1.04), ("eil51", 426, 1.04), ("att48", 10628, 1.04), ("kroA100", 21282, 1.08)] {
-        let (project, read) = (Project::new(), |end: &str| fs::read_to_string(corpus("tsplib").join(format!("{name}.{end}"))).unwrap());
+    for (name, optimum, slack) in [
+        ("berlin52", 7542, 1.04),
+        ("eil51", 426, 1.04),
+        ("att48", 10628, 1.04),
+        ("kroA100", 21282, 1.08),
+    ] {
+        let (project, read) = (Project::new(), |end: &str| {
+            fs::read_to_string(corpus("tsplib").join(format!("{name}.{end}"))).unwrap()
+        });
         let published = read("opt.tour");
         let cities = published.split_once("TOUR_SECTION").unwrap().1.split_whitespace();
-        let tour: Vec<_> = cities.map_while(|city| city.parse::<usize>().ok()).map(|city| city - 1).collect();
+        let tour: Vec<_> =
+            cities.map_while(|city| city.parse::<usize>().ok()).map(|city| city - 1).collect();
         project.write("map.tsp", read("tsp"));
         let code = format!(
             r#"let colony = |seed| ant_colony(#{{ file: "map.tsp", seed: seed, elitism: 20 }});
@@ -303,7 +311,8 @@ fn ants_come_near_the_tsplib_optima() {
         );
         let measures = run(&project, &code)["measures"].take();
         assert_eq!(measures["published"].as_f64(), Some(optimum.into()), "{name}");
-        let is_near = |found: &Value| (1.0..=slack).contains(&(found.as_f64().unwrap() / f64::from(optimum)));
+        let is_near =
+            |found: &Value| (1.0..=slack).contains(&(found.as_f64().unwrap() / f64::from(optimum)));
         assert!(measures["found"].as_array().unwrap().iter().all(is_near), "{name}: {measures}");
     }
 }

@@ -46,11 +46,19 @@ pub struct Canvas {
     exposed: Option<(System, Size)>,
     /// Where the pointer was, while it drags the camera.
     grip: Option<[f64; 2]>,
+    /// It keeps only its last drawing, as finished pixels, which spares most of the memory traffic.
+    is_instant: bool,
 }
 
 impl Canvas {
     pub fn new(film: Film, lighting: Lighting) -> Result<Self> {
         Self { film, ..Self::default() }.with_lighting(lighting)
+    }
+
+    /// One that is ready for any number of separate drawings of a world, each on the bare background.
+    pub(crate) fn instant(self, world: Size, engine: &Engine) -> Result<Self> {
+        let blank = Self { is_instant: true, ..self };
+        Ok(Self { exposed: Some((blank.lit(world, engine)?, world)), ..blank })
     }
 
     pub fn lighting(&self) -> Lighting {
@@ -132,24 +140,42 @@ impl Canvas {
                 lighting.entry(3.0),
                 lighting.entry(4.0),
             );
+            let inked = |channel: usize, under: Expr| match (Expr::ink(channel), Expr::ink(3)) {
+                (ink, _) if self.film.light => under + ink,
+                (ink, cover) => under.fused(1.0 - cover.min(1.0), ink / cover.max(1.0)),
+            };
+            let toned = |light: Expr| {
+                if self.film.aces {
+                    develop::aces((light * exposure).min(100.0))
+                } else {
+                    light * exposure
+                }
+            };
+            if self.is_instant {
+                let pixel = model.channel(Domain::Grid, "pixel")?;
+                model.pass(
+                    Domain::Grid,
+                    &[(
+                        pixel,
+                        develop::packed(
+                            [0, 1, 2].map(|channel| toned(inked(channel, background(channel)))),
+                        ),
+                    )],
+                );
+                model.draw_packed(Expr::tap(pixel, 0, 0));
+                return Ok(());
+            }
             ["red", "green", "blue"]
                 .iter()
                 .try_for_each(|name| model.channel(Domain::Grid, name).map(drop))?;
             let blend = |channel: usize| {
-                let (old, ink) = (Expr::tap(channel, 0, 0), Expr::ink(channel));
-                let under = old.fused(1.0 - fade, background(channel) * fade);
-                let new = if self.film.light {
-                    under + ink
-                } else {
-                    under.fused(1.0 - Expr::ink(3).min(1.0), ink / Expr::ink(3).max(1.0))
-                };
+                let old = Expr::tap(channel, 0, 0);
+                let new = inked(channel, old.fused(1.0 - fade, background(channel) * fade));
                 if self.film.mean { (1.0 / (Expr::step() + 1.0)).mix(old, new) } else { new }
             };
             model.start(Domain::Grid, &[0, 1, 2].map(|channel| (channel, background(channel))));
             model.pass(Domain::Grid, &[0, 1, 2].map(|channel| (channel, blend(channel))));
-            let tone =
-                |light: Expr| if self.film.aces { develop::aces(light.min(100.0)) } else { light };
-            model.draw_cells([0, 1, 2].map(|channel| tone(Expr::tap(channel, 0, 0) * exposure)));
+            model.draw_cells([0, 1, 2].map(|channel| toned(Expr::tap(channel, 0, 0))));
             Ok(())
         })
     }

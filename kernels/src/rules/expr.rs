@@ -155,12 +155,12 @@ impl Expr {
             return (point, across * down);
         }
         let turned = |axis: usize| {
+            if (sides[axis] as usize).is_power_of_two() {
+                return point[axis].floor().less_multiples_of(sides[axis]);
+            }
             // Up to here, floats are whole numbers one apart, and the rest below is exact.
             let (at, side) = (point[axis].floor().clamp(-16_777_216.0, 16_777_216.0), sides[axis]);
-            let rest = (at * (1.0 / side)).floor().fused(-side, at);
-            if (side as usize).is_power_of_two() {
-                return rest;
-            }
+            let rest = at.less_multiples_of(side);
             rest + rest.lt(0.0).select(side, 0.0) - rest.lt(side).select(0.0, side)
         };
         ([turned(0), turned(1)], 1.0.into())

@@ -37,10 +37,21 @@ impl Expr {
     /// From 0 up to `period`, which is positive.
     pub fn wrap(self, period: impl Into<Self>) -> Self {
         let period = period.into();
+        if let Some(period) =
+            period.known().filter(|&known| known >= 1.0 && known.to_bits() << 9 == 0)
+        {
+            let rest = self.less_multiples_of(period);
+            return Self::from(period).le(rest).select(0.0, rest);
+        }
         // A GPU's quotient can be a last bit off, either way.
         let rest = self - period * (self / period).floor();
         let rest = rest.lt(0.0).select(rest + period, rest);
         rest.lt(period).select(rest, rest - period)
+    }
+
+    /// What is left of it. Unless `period` is a power of two, that can be one period out.
+    pub(super) fn less_multiples_of(self, period: f32) -> Self {
+        (self * (1.0 / period)).floor().fused(-period, self)
     }
 
     /// `from` at 0, and `to` at 1.

@@ -1,11 +1,12 @@
 //! A rule, recorded: its channels, its parameters and the passes that make up a step.
 
 use std::cell::RefCell;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Graph, Id, Leaf, Node, Varies, slot};
 use super::{Expr, Parameter, Shader, Table, scalar};
-use crate::draw::{Film, Lighting, develop};
+use crate::draw::{Canvas, Film, Lighting, develop};
 use crate::{Error, Result, Size};
 
 /// Deposits and drawn light are counted in whole parts of this size.
@@ -60,6 +61,8 @@ pub struct Model {
     pub(super) longest_dt: f64,
     /// The canvas of its default picture.
     pub(super) presentation: (Film, Lighting),
+    /// That canvas on the CPU and on a GPU, once it has been needed.
+    pub(super) instant: [OnceLock<Result<Canvas>>; 2],
     pub(super) graph: Graph,
     channels: [Vec<String>; 2],
     pub(super) parameters: Vec<(String, Table)>,
@@ -134,6 +137,7 @@ impl Model {
             derived: Vec::new(),
             longest_dt: f64::INFINITY,
             presentation: Default::default(),
+            instant: Default::default(),
             graph,
             channels,
             parameters,
@@ -372,7 +376,11 @@ impl Recorder {
 
     /// The linear red, green and blue of each cell.
     pub fn draw_cells(&self, color: [Expr; 3]) {
-        self.drawing(Domain::Grid, &[develop::packed(color)]);
+        self.draw_packed(develop::packed(color));
+    }
+
+    pub(crate) fn draw_packed(&self, pixel: Expr) {
+        self.drawing(Domain::Grid, &[pixel]);
     }
 
     /// The planes are the centre and radius in pixels, then the colour and opacity.

@@ -346,7 +346,12 @@ impl Simulation for System {
     /// The particles as discs, unless there are none or the grid has colours of its own.
     fn picture(&self) -> Result<Picture> {
         match self.model.draw {
-            [None, Some(_)] => self.canvas()?.draw(self)?.picture(),
+            [None, Some(_)] => {
+                let (engine, size) = (self.engine(), self.model.world.size);
+                let blank = self.model.instant[usize::from(engine.is_gpu())]
+                    .get_or_init(|| self.canvas()?.instant(size, &engine));
+                blank.clone()?.draw(self)?.picture()
+            }
             _ => self.grid_picture(),
         }
     }

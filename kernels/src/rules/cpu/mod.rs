@@ -3,6 +3,7 @@
 mod deposit;
 mod interpreter;
 mod kernel;
+mod lookahead;
 mod machine;
 mod native;
 mod neighbours;
@@ -10,6 +11,7 @@ mod pairs;
 mod plane;
 mod sort;
 mod splat;
+mod sweep;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,23 +19,23 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::graph::{Graph, Id, Leaf, Node, slot};
-use super::model::Pass;
+use super::graph::{Graph, Leaf, Node, Varies, slot};
+use super::model::{Deposit, Pass};
 use super::system::Clock;
 use super::{Domain, Model};
 use crate::{Result, memory};
 use kernel::{Kernel, Target};
-use machine::{Machine, Place};
 use pairs::Pairs;
 use plane::{Layout, Plane};
 use sort::Sorted;
+use sweep::Reader;
 
 /// About how many lane-instructions are worth a task of their own.
 const TASK: usize = 200_000;
 /// Particles that touch a grid of more cells than this are put in order of place, so as to stay in the cache.
 const LARGE_GRID: usize = 1 << 17;
 /// The steps from one such sort to the next.
-const SORTED_FOR: f32 = 48.0;
+const SORTED_FOR: f32 = 32.0;
 
 #[derive(Clone)]
 pub struct State {
@@ -144,7 +146,7 @@ impl State {
         let roams = model.world.size.cells() > LARGE_GRID && passes.iter().any(marks);
         for clock in clocks {
             if roams && clock.step % SORTED_FOR == 0.0 {
-                state.sort(128.0, false);
+                state.sort(16.0, false);
             }
             for &pass in passes
                 .iter()
@@ -211,7 +213,7 @@ impl State {
         reader.sweep(
             &model.graph,
             kernel,
-            model.passes[pass].domain,
+            (model.passes[pass].domain, &model.passes[pass].deposits),
             clock,
             &reduced.unwrap_or_default(),
             ink,
@@ -251,126 +253,22 @@ impl State {
         for (ink, &(channel, _)) in inked.iter().enumerate() {
             let own =
                 deposits.iter().zip(parts.chunks(3)).filter(|(deposit, _)| deposit.channel == ink);
+            let marks = own.map(|(deposit, parts)| deposit::Marks {
+                places: &parts[0],
+                units: &parts[2],
+                is_uniform: is_uniform(&model.graph, deposit),
+            });
             let plane = grid.owned(&mut self.planes[Domain::Grid as usize][channel]);
-            deposit::add(
-                *level,
-                plane,
-                grid,
-                from,
-                &own.map(|(_, parts)| parts).collect::<Vec<_>>(),
-            );
+            deposit::add(*level, plane, [grid, from], &marks.collect::<Vec<_>>());
         }
     }
+}
+
+fn is_uniform(graph: &Graph, deposit: &Deposit) -> bool {
+    graph.varies[deposit.units as usize] == Varies::Step
 }
 
 /// Whether a node's values are in a plane before a kernel starts.
 fn is_stored(node: Node) -> bool {
     matches!(node, Node::Reduce(..) | Node::Leaf(Leaf::Tap { .. } | Leaf::Own(_) | Leaf::Ink(_)))
-}
-
-/// A state, with the values that its rule's tables are in.
-#[derive(Clone, Copy)]
-struct Reader<'a> {
-    state: &'a State,
-    values: &'a [f32],
-    /// Some of the particles' channels, in order of id.
-    by_id: &'a [(usize, Vec<f32>)],
-}
-
-impl<'a> Reader<'a> {
-    /// A table for each of a kernel's lookups.
-    fn tables(self, graph: &Graph, kernel: &Kernel) -> Vec<&'a [f32]> {
-        let cells = &self.state.planes[Domain::Grid as usize];
-        let table = |lookup: &kernel::Lookup| match graph.node(lookup.node) {
-            Node::Entry { start, .. } => &self.values[start as usize..],
-            Node::Particle(channel, _) => {
-                let found = self
-                    .by_id
-                    .iter()
-                    .find(|(known, values)| *known == channel && !values.is_empty());
-                found.map_or(&[0.0][..], |(_, values)| values)
-            }
-            Node::Cell(channel, ..) => {
-                &cells[channel][self.state.layout(Domain::Grid).index(0, 0)..]
-            }
-            node => unreachable!("{node:?} is not a lookup"),
-        };
-        kernel.plan.lookups.iter().map(table).collect()
-    }
-
-    fn sweep(
-        self,
-        graph: &Graph,
-        kernel: &Kernel,
-        domain: Domain,
-        clock: Clock,
-        reduced: &[(Id, Plane)],
-        ink: Option<&splat::Scene>,
-    ) -> Vec<Plane> {
-        let (level, layout, plan) = (self.state.level(), self.state.layout(domain), &kernel.plan);
-        if plan.roots.is_empty() {
-            return Vec::new();
-        }
-        let tables = self.tables(graph, kernel);
-        let (uniforms, own) =
-            (plan.uniform_values(self.values, clock), &self.state.planes[domain as usize]);
-        let mut planes: Vec<_> = (0..plan.roots.len()).map(|_| layout.take()).collect();
-        let (work, threads) = (
-            layout.len * (plan.work.len() + plan.roots.len()) / TASK,
-            rayon::current_num_threads(),
-        );
-        let tasks = if work >= 32 * threads { 4 * threads } else { work.clamp(1, threads) };
-        let band = match ink {
-            None => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
-            Some(_) => plane::BAND_ROWS * layout.stride,
-        };
-        let mut bands: Vec<Vec<&mut [f32]>> =
-            (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(plan.roots.len())).collect();
-        for plane in &mut planes {
-            bands
-                .iter_mut()
-                .zip(plane[layout.origin..][..layout.len].chunks_mut(band))
-                .for_each(|(outputs, part)| outputs.push(part));
-        }
-        let run = |(machine, drawn): &mut (Machine, splat::Band),
-                   (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
-            let (start, len) = (index * band, band.min(layout.len - index * band));
-            if let Some(scene) = ink {
-                scene.draw(level, index, layout, drawn);
-            }
-            let at = layout.origin + start;
-            let input = |&id: &Id| match graph.node(id) {
-                Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
-                    &own[channel][at
-                        .wrapping_add_signed(dy as isize * layout.stride as isize + dx as isize)..]
-                }
-                Node::Leaf(Leaf::Own(channel)) => &own[channel][at..],
-                Node::Leaf(Leaf::Ink(plane)) => &drawn.planes[plane][..],
-                _ => {
-                    &reduced
-                        .iter()
-                        .find(|(known, _)| *known == id)
-                        .expect("the rest are reductions")
-                        .1[at..]
-                }
-            };
-            machine.run(
-                &plan.inputs.iter().map(input).collect::<Vec<_>>(),
-                outputs,
-                len,
-                self.state
-                    .ids
-                    .as_ref()
-                    .filter(|_| domain == Domain::Particles)
-                    .map_or(layout.place(start), |ids| Place::Listed(&ids[start..])),
-            );
-            outputs.iter_mut().for_each(|output| layout.fill_sides(output));
-        };
-        let worker = || (Machine::new(level, kernel, &uniforms, &tables), splat::Band::default());
-        match &mut bands[..] {
-            [only] => run(&mut worker(), (0, only)),
-            many => many.par_iter_mut().enumerate().for_each_init(worker, run),
-        }
-        planes
-    }
 }
