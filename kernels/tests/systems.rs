@@ -61,7 +61,7 @@ fn cases(scale: usize) -> Vec<Case> {
             mean(system, "crowd")
         }),
         Case(
-            physarum::new(at(400, 40), 2, None).unwrap(),
+            physarum::new(at(3000, 140), 2, None).unwrap(),
             [physarum::PARAMETERS, trail::PARAMETERS].concat(),
             |system| top_share(&system.channel(Domain::Grid, 0).unwrap(), 0.05).unwrap(),
         ),

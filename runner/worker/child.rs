@@ -81,7 +81,9 @@ impl Output {
         let text = match event {
             Event::Print { text } => text,
             Event::Live { .. } => {
-                return *self.delivered() = Some(std::thread::spawn(move || write(&event)));
+                // The frame before must be out before this one starts.
+                let mut courier = self.delivered();
+                return *courier = Some(std::thread::spawn(move || write(&event)));
             }
             _ => return write(&event),
         };
