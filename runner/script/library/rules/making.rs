@@ -68,7 +68,7 @@ impl<F> Making<F> {
     }
 }
 
-pub fn described(
+fn described(
     &Parameter { name, usual, bounds: [low, high], choices, row, doc }: &Parameter,
 ) -> OptionDoc {
     let range = match (low, high) {
@@ -89,6 +89,7 @@ pub fn described(
         [one, _, _, ..] => (format!("one number or {}{range}", usual.len()), one.to_string()),
         pair => (format!("2 numbers{range}"), format!("`{pair:?}`")),
     };
+    // A default that depends on the world is left to the doc, which says what it is "at first".
     let has_default = !usual.is_empty() && !doc.contains("at first");
     OptionDoc {
         name,
