@@ -46,6 +46,7 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
             Entry::Vacant(new) => new.insert(
                 ThreadPoolBuilder::new()
                     .num_threads(threads)
+                    .start_handler(|_| allocator::extend_credit())
                     .stack_size(script::STACK_BYTES)
                     .build()?,
             ),
