@@ -129,8 +129,11 @@ fn the_engines_agree_after_a_step_and_over_a_run() {
             let differing = differs.iter().filter(|&&differs| differs).count();
             assert!(differing <= count / 1000, "{name:?} at {age}: {differing} of {count}");
         }
-        let [ours, theirs] = [first.clone(), first.on(&gpu()).unwrap()]
-            .map(|system| figure(&system.step(300).unwrap()));
+        // At any one moment, two chaotic runs on one engine can be a tenth apart. So it is summed over time.
+        let [ours, theirs] = [first.clone(), first.on(&gpu()).unwrap()].map(|system| {
+            let run = std::iter::successors(Some(system), |system| system.step(30).ok());
+            run.skip(1).take(10).map(|system| figure(&system)).sum::<f64>()
+        });
         assert!((theirs / ours - 1.0).abs() < 0.1, "{name:?}: {ours} and {theirs}");
     }
 }
