@@ -35,4 +35,4 @@ steps:
   - box: pile
     set: { squish: 0.1, pointer: { x: 200, y: 200, pressed: true } }
     frames: 20
-    figures: [ff242c565ea99ace]
+    figures: [ffdb46a3a74eb256]

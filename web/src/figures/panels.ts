@@ -18,17 +18,14 @@ export function grid(cells: Cell[], panels: Panel[], columns: number): HTMLEleme
     "panels",
     ...cells.map(({ picture, label }) => el("div", "panel", picture, label)),
   );
-  panels.forEach(({ world: [across, down] }, panel) => {
+  panels.forEach(({ world: [across, down], width }, panel) => {
+    element.children[panel]?.classList.toggle("crisp", width * columns <= CRISP_WIDTH);
     Object.assign(cells[panel]?.picture.dataset ?? {}, { panel, across, down });
   });
   element.style.setProperty("--columns", String(columns));
   element.style.setProperty(
     "--aspect",
     String(Math.max(...panels.map(({ width, height }) => width / height))),
-  );
-  element.classList.toggle(
-    "crisp",
-    panels.every(({ width }) => width * columns <= CRISP_WIDTH),
   );
   return element;
 }
