@@ -235,7 +235,7 @@ fn particle_lenias_kernel_adds_up_to_one() {
             .unwrap()
             .with_parameter("sigma_k", &[sigma as f32])
             .unwrap();
-        let weight = f64::from(system.readings().find(|reading| reading.0 == "weight").unwrap().1);
+        let weight = f64::from(system.reading("weight").unwrap());
         let ring =
             |r: f64| weight * libm::exp(-((r - mu) / sigma) * ((r - mu) / sigma)) * TAU * r * 0.001;
         let total: f64 = (0..20_000).map(|at| ring((f64::from(at) + 0.5) * 0.001)).sum();
@@ -304,8 +304,7 @@ fn recipes_pass_only_by_contact_and_speeds_keep_their_limits() {
             .unwrap();
         let control = system.with_parameter("transmits", &[0.0]).unwrap().step(300).unwrap();
         assert_eq!(chemistry::lineages(&control).unwrap(), [100; 6]);
-        let scale =
-            f64::from(system.readings().find(|reading| reading.0 == "length_scale").unwrap().1);
+        let scale = f64::from(system.reading("length_scale").unwrap());
         for _ in 0..30 {
             let earlier = system.step(9).unwrap();
             system = earlier.step(1).unwrap();

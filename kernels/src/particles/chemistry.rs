@@ -126,8 +126,7 @@ pub fn recipes(system: &System) -> Result<Vec<(usize, Recipe)>> {
 /// How many particles descend from each first recipe.
 pub fn lineages(system: &System) -> Result<Vec<usize>> {
     system.parameter_of("SwarmChemistry", "transmits")?;
-    let first =
-        system.readings().find(|&(name, _)| name == "kinds").map_or(1, |(_, kinds)| kinds as usize);
+    let first = system.reading("kinds").map_or(1, |kinds| kinds as usize);
     let mut counts = vec![0; first];
     system
         .channel(Domain::Particles, LINEAGE)?

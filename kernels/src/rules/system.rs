@@ -111,7 +111,7 @@ impl System {
                 ),
             ));
         }
-        if self.derived("radius").is_some_and(|own| own != radius) {
+        if self.reading("radius").is_some_and(|own| own != radius) {
             return Err(Error::new(
                 "radius",
                 "cannot be set, since it follows from this model's other options",
@@ -157,6 +157,12 @@ impl System {
             .map(|&(name, id)| (name, self.model.uniform(id, &self.values, self.steps as f32)))
     }
 
+    /// One of [`Self::readings`]. The others are not worked out.
+    pub fn reading(&self, name: &str) -> Option<f32> {
+        let &(_, id) = self.model.derived.iter().find(|(known, _)| *known == name)?;
+        Some(self.model.uniform(id, &self.values, self.steps as f32))
+    }
+
     pub fn with_parameter(&self, name: &str, given: &[f32]) -> Result<Self> {
         let found = self.model.parameters.iter().find(|(known, _)| known == name);
         let (_, table) = found.ok_or_else(|| Error::new("params", format!("has no `{name}`")))?;
@@ -177,7 +183,9 @@ impl System {
             });
         }
         let changed = self.with_values(table.start, &values);
-        if self.model.derived.is_empty() { Ok(changed) } else { changed.settled() }
+        let moves_radius =
+            changed.reading("radius").is_some_and(|radius| radius != self.settings.radius);
+        if moves_radius { changed.settled() } else { Ok(changed) }
     }
 
     /// A blank canvas like that of its default picture.
@@ -259,14 +267,10 @@ impl System {
         Ok(Self { state, steps: self.steps + 1, ..self.clone() })
     }
 
-    fn derived(&self, name: &str) -> Option<f32> {
-        self.readings().find(|&(known, _)| known == name).map(|(_, value)| value)
-    }
-
     /// With its settings checked and in force, and with the radius that its parameters call for.
     fn settled(&self) -> Result<Self> {
         self.with_settings(Settings {
-            radius: self.derived("radius").unwrap_or(self.settings.radius),
+            radius: self.reading("radius").unwrap_or(self.settings.radius),
             ..self.settings
         })
     }

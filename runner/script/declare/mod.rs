@@ -12,7 +12,7 @@ use rhai::{Dynamic, Engine, FuncRegistration, Module, NativeCallContext, RhaiFun
 pub use args::{Arg, Count, Finite, Items, Mismatch, Number, Object, Text, choose, type_name};
 pub use body::Body;
 pub use options::{OptionDoc, Options, take_options};
-pub(super) use {args::arg, options::options};
+pub(super) use {args::arg, options::options, options::options_arg};
 
 use super::problem::Outcome;
 

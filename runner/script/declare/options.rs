@@ -41,7 +41,8 @@ macro_rules! options {
         }
 
         const _: () = {
-            use $crate::script::declare::{Arg, Mismatch, OptionDoc, Options, take_options};
+            #[allow(unused_imports, reason = "there may be no keys")]
+            use $crate::script::declare::{Arg, OptionDoc, Options};
 
             impl Options for $name {
                 fn docs() -> Vec<OptionDoc> {
@@ -58,30 +59,39 @@ macro_rules! options {
                 }
             }
 
-            impl Arg for $name {
-                const OPTIONAL: bool = true;
-
-                fn expects() -> String {
-                    "a map of options, `#{ … }`".into()
-                }
-
-                fn types() -> Vec<std::any::TypeId> {
-                    vec![std::any::TypeId::of::<rhai::Map>()]
-                }
-
-                fn take(value: rhai::Dynamic) -> Result<Self, Mismatch> {
-                    take_options(value)
-                }
-
-                fn absent() -> Option<Self> {
-                    Some(Self::default())
-                }
-
-                fn options() -> Vec<OptionDoc> {
-                    Self::docs()
-                }
-            }
         };
+
+        $crate::script::declare::options_arg!(impl<> $name);
     };
 }
 pub(in crate::script) use options;
+
+/// Makes a type with [`Options`] and a default into an argument, which may be left out.
+macro_rules! options_arg {
+    (impl<$($generic:ident: $bound:path)?> $type:ty) => {
+        impl<$($generic: $bound)?> $crate::script::declare::Arg for $type {
+            const OPTIONAL: bool = true;
+
+            fn expects() -> String {
+                "a map of options, `#{ … }`".into()
+            }
+
+            fn types() -> Vec<std::any::TypeId> {
+                vec![std::any::TypeId::of::<rhai::Map>()]
+            }
+
+            fn take(value: rhai::Dynamic) -> Result<Self, $crate::script::declare::Mismatch> {
+                $crate::script::declare::take_options(value)
+            }
+
+            fn absent() -> Option<Self> {
+                Some(Self::default())
+            }
+
+            fn options() -> Vec<$crate::script::declare::OptionDoc> {
+                <Self as $crate::script::declare::Options>::docs()
+            }
+        }
+    };
+}
+pub(in crate::script) use options_arg;

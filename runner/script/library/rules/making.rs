@@ -1,15 +1,13 @@
 //! The options that make a built-in system. Its parameters' docs come from the kernel's own list.
 
-use std::any::TypeId;
-
 use orbium_kernels::Size;
 use orbium_kernels::particles::Start;
 use orbium_kernels::rules::{Parameter, System};
-use rhai::{Dynamic, Map};
+use rhai::Map;
 
 use super::super::random::Seed;
 use super::system::{self, Data, SetOptions};
-use crate::script::declare::{Arg, Mismatch, OptionDoc, Options, options, take_options};
+use crate::script::declare::{Arg, OptionDoc, Options, options, options_arg};
 use crate::script::device::{self, Device};
 use crate::script::problem::Outcome;
 
@@ -33,8 +31,8 @@ pub trait Fixed: Options + Default + 'static {
 
 /// Declares such options, after the lists of parameters that the model has.
 macro_rules! fixed {
-    ($visibility:vis $name:ident [$($parameters:expr),+] $keys:tt) => {
-        $crate::script::declare::options! { $visibility struct $name $keys }
+    ($name:ident [$($parameters:expr),+] $keys:tt) => {
+        $crate::script::declare::options! { struct $name $keys }
 
         impl $crate::script::library::rules::making::Fixed for $name {
             const PARAMETERS: &[&[orbium_kernels::rules::Parameter]] = &[$($parameters),+];
@@ -112,26 +110,4 @@ impl<F: Fixed> Options for Making<F> {
     }
 }
 
-impl<F: Fixed> Arg for Making<F> {
-    const OPTIONAL: bool = true;
-
-    fn expects() -> String {
-        Common::expects()
-    }
-
-    fn types() -> Vec<TypeId> {
-        Common::types()
-    }
-
-    fn take(value: Dynamic) -> Result<Self, Mismatch> {
-        take_options(value)
-    }
-
-    fn absent() -> Option<Self> {
-        Some(Self::default())
-    }
-
-    fn options() -> Vec<OptionDoc> {
-        Self::docs()
-    }
-}
+options_arg!(impl<F: Fixed> Making<F>);
