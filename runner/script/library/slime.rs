@@ -46,7 +46,7 @@ options! {
 pub fn declare(api: &mut Api) {
     api.topic(
         "Slime mould",
-        "Jones's model of Slime, with one agent to a cell of a torus. Each smells the trail ahead and to each side, turns towards the \
+        "Jones's model of Physarum, with one agent to a cell of a torus. Each smells the trail ahead and to each side, turns towards the \
          strongest, steps if the way is free, and adds to the trail. Then the trail is blurred, and fades.",
     );
     api.declare(
