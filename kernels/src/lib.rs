@@ -12,7 +12,9 @@
 //! # Ok::<(), orbium_kernels::Error>(())
 //! ```
 
+pub mod agents;
 pub mod automata;
+pub mod creatures;
 pub mod draw;
 pub mod fields;
 pub mod geometry;

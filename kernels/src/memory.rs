@@ -32,7 +32,7 @@ pub fn remove(bytes: usize) {
 }
 
 /// Memory that is not on the heap, counted until this is dropped.
-pub(crate) struct Claim(usize);
+pub struct Claim(usize);
 
 impl Claim {
     pub fn new(parameter: &'static str, bytes: usize) -> Result<Self> {

@@ -28,6 +28,24 @@ impl SplitMix {
         ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u64
     }
 
+    /// A place in something of this length, which is not 0.
+    pub fn index(&mut self, len: usize) -> usize {
+        self.below(len as u64) as usize
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.index(items.len())]
+    }
+
+    pub fn chance(&mut self, share: f64) -> bool {
+        f64::from(self.unit()) < share
+    }
+
+    /// From `low` up to `high`.
+    pub fn within(&mut self, [low, high]: [f64; 2]) -> f64 {
+        low + (high - low) * f64::from(self.unit())
+    }
+
     /// A standard normal draw, by the Box–Muller transform.
     pub fn normal(&mut self) -> f64 {
         let radius = (-2.0 * libm::log(1.0 - f64::from(self.unit()))).sqrt();

@@ -351,3 +351,29 @@ fn rockets_learn_only_under_selection() {
         );
     });
 }
+
+#[test]
+fn jellies_that_fall_hard_stay_out_of_each_other() {
+    for seed in 1..=4 {
+        let start = Start {
+            count: None,
+            size: Size::new(900, 720).ok(),
+            radius: None,
+            seed,
+            engine: &Engine::cpu(),
+        };
+        let pile = soft_bodies::new(start, 12).unwrap().step(400).unwrap();
+        let [xs, ys, bodies] = [0, 1, 6]
+            .map(|channel| pile.channel(Domain::Particles, channel).unwrap().values().to_vec());
+        for body in 0..12 {
+            let (own, others): (Vec<_>, Vec<_>) =
+                (0..xs.len()).partition(|&id| bodies[id] == body as f32);
+            let [x, y] = [&xs, &ys]
+                .map(|along| own.iter().map(|&id| along[id]).sum::<f32>() / own.len() as f32);
+            let apart = |&id: &usize| libm::hypotf(xs[id] - x, ys[id] - y);
+            // In a disc, the mean distance from the middle is two thirds of the radius.
+            let inner = own.iter().map(apart).sum::<f32>() / own.len() as f32;
+            assert!(others.iter().all(|id| apart(id) > inner), "seed {seed}, body {body}");
+        }
+    }
+}

@@ -24,7 +24,12 @@ pub enum Figure {
     },
     /// Keeps the place of a live loop's picture.
     Live,
-    Plot(Plot),
+    /// `keys` are each series' label and colour.
+    Plot {
+        plot: Plot,
+        svg: String,
+        keys: Vec<(String, usize)>,
+    },
     Table(Table),
     File {
         name: String,
@@ -39,7 +44,7 @@ impl Figure {
             Self::Montage { .. } => "montage",
             Self::Clip { .. } => "clip",
             Self::Live => "live",
-            Self::Plot(_) => "plot",
+            Self::Plot { .. } => "plot",
             Self::Table(_) => "table",
             Self::File { .. } => "file",
         }
@@ -177,6 +182,17 @@ pub struct Series {
     pub label: String,
     pub x: Vec<f64>,
     pub y: Vec<f64>,
+    /// A low and a high for each point, or for none.
+    pub band: Vec<[f64; 2]>,
+    /// It is drawn in grey.
+    pub is_control: bool,
+}
+
+impl Series {
+    pub fn new(label: &str, points: impl Iterator<Item = (f64, f64)>) -> Self {
+        let (x, y) = points.unzip();
+        Self { label: label.into(), x, y, band: Vec::new(), is_control: false }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -185,4 +201,38 @@ pub struct Table {
     /// Empty for a table with no heading row.
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Value>>,
+    /// For a heat map, each cell's colour.
+    pub shades: Vec<Vec<Option<[u8; 3]>>>,
+}
+
+impl Table {
+    pub fn new(columns: Vec<String>, rows: Vec<Vec<Value>>) -> Self {
+        Self { columns, rows, shades: Vec::new() }
+    }
+
+    /// Text that a spreadsheet would take for a formula gets a `'` before it.
+    pub fn csv(&self) -> String {
+        let inert = |text: String| {
+            if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) {
+                format!("'{text}")
+            } else {
+                text
+            }
+        };
+        let cell = |value: &Value| {
+            if value.number().is_some() { value.to_string() } else { inert(value.to_string()) }
+        };
+        let heading =
+            (!self.columns.is_empty()).then(|| self.columns.iter().cloned().map(inert).collect());
+        let mut bytes = Vec::new();
+        let mut writer = csv::Writer::from_writer(&mut bytes);
+        for row in heading
+            .into_iter()
+            .chain(self.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>()))
+        {
+            writer.write_record(row).expect("the rows are all as long, and go to memory");
+        }
+        drop(writer);
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
 }

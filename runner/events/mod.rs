@@ -1,6 +1,7 @@
 //! The one stream that a running box produces. The browser, the terminal and transcripts all read
 //! this, and nothing else.
 
+pub mod chart;
 mod figure;
 mod output;
 mod solid;
@@ -8,6 +9,7 @@ mod value;
 
 use serde::{Deserialize, Serialize};
 
+pub use chart::short;
 pub use figure::{Encoding, Figure, Panel, Plot, Saved, Series, Table};
 pub use output::{Drawn, Output};
 pub use solid::Solid;
@@ -59,6 +61,12 @@ pub enum Event {
         legend: Vec<String>,
         readings: Vec<Event>,
         reads: Vec<String>,
+    },
+    /// How far some long work has got. Each replaces the one before, and the last has `done` at `total`.
+    Progress {
+        label: String,
+        done: f64,
+        total: f64,
     },
     /// The box has read this input, for the first time.
     Input {

@@ -12,6 +12,8 @@ pub struct Output {
     pub tail: Option<Arc<Event>>,
     /// The latest [`Event::Live`].
     pub live: Option<Arc<Event>>,
+    /// The latest [`Event::Progress`].
+    pub progress: Option<Arc<Event>>,
 }
 
 /// A figure, with its frames if it is a clip.
@@ -25,6 +27,7 @@ impl Output {
         match event {
             Event::Tail { .. } => self.tail = Some(Arc::new(event)),
             Event::Live { .. } => self.live = Some(Arc::new(event)),
+            Event::Progress { .. } => self.progress = Some(Arc::new(event)),
             _ => self.events.push(Arc::new(event)),
         }
     }
@@ -135,7 +138,7 @@ impl<'a> Drawn<'a> {
             Figure::Image { panel } => Some((vec![std::slice::from_ref(panel)], 1)),
             Figure::Montage { panels, columns } => Some((vec![panels], *columns)),
             Figure::Clip { columns, .. } => Some((self.frames.clone(), *columns)),
-            Figure::Live | Figure::Plot(_) | Figure::Table(_) | Figure::File { .. } => None,
+            Figure::Live | Figure::Plot { .. } | Figure::Table(_) | Figure::File { .. } => None,
         }
     }
 
@@ -145,7 +148,7 @@ impl<'a> Drawn<'a> {
         let pictures =
             frames.iter().map(|panels| panels.iter().map(|panel| (&panel.label, &panel.digest)));
         let content = match self.figure {
-            Figure::Plot(plot) => serde_json::json!(
+            Figure::Plot { plot, .. } => serde_json::json!(
                 plot.series.iter().map(|s| (&s.label, &s.x, &s.y)).collect::<Vec<_>>()
             ),
             Figure::File { name, file } => serde_json::json!((name, &file.text)),

@@ -20,6 +20,12 @@ pub struct Solid {
     pub strokes: Vec<(usize, [u8; 3], f32, f32)>,
     /// The left, top, right and bottom of the picture. A mesh's holds the sphere round its bounds.
     pub window: [f64; 4],
+    /// For a whole scene: the axis through the origin that it is turned round.
+    pub up: Option<[f64; 3]>,
+    /// Three bytes for each triangle, or for none.
+    #[serde(with = "serde_bytes")]
+    #[cfg_attr(test, ts(type = "Uint8Array<ArrayBuffer>"))]
+    pub colors: Vec<u8>,
 }
 
 impl Solid {
@@ -29,9 +35,19 @@ impl Solid {
         let triangles =
             mesh.triangles().as_flattened().iter().flat_map(|at| at.to_le_bytes()).collect();
         let (centre, reach) = mesh.view();
-        let window = [centre[0] - reach, centre[1] - reach, centre[0] + reach, centre[1] + reach]
-            .map(f64::from);
-        Self { points, triangles, strokes: Vec::new(), window }
+        let ([x, y], [across, down]) = mesh
+            .stage()
+            .map_or(([centre.x, centre.y], [reach; 2]), |stage| ([0.0; 2], stage.reach));
+        let (up, colors) = mesh.stage().map(|stage| (stage.up, stage.colors.concat())).unzip();
+        let window = [x - across, y - down, x + across, y + down].map(f64::from);
+        Self {
+            points,
+            triangles,
+            strokes: Vec::new(),
+            window,
+            up,
+            colors: colors.unwrap_or_default(),
+        }
     }
 
     pub fn of_lines(lines: &Lines) -> Self {
@@ -63,7 +79,14 @@ impl Solid {
             );
             strokes.push((ends.len(), style.color, style.opacity, style.width));
         }
-        Self { points, triangles: Vec::new(), strokes, window: lines.window() }
+        Self {
+            points,
+            triangles: Vec::new(),
+            strokes,
+            window: lines.window(),
+            up: lines.up(),
+            colors: Vec::new(),
+        }
     }
 
     pub fn mesh(&self) -> Option<Mesh> {

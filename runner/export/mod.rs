@@ -12,6 +12,7 @@ pub fn files(drawn: &Drawn) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     let Some((frames, _)) = drawn.panels() else {
         return Ok(vec![match drawn.figure {
             Figure::File { file, .. } => (format!(".{}", file.extension), file.text.clone().into()),
+            Figure::Plot { plot, .. } => (".json".into(), serde_json::to_vec_pretty(plot)?),
             other => (".json".into(), serde_json::to_vec_pretty(other)?),
         }]);
     };

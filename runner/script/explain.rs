@@ -44,8 +44,32 @@ pub fn syntax(source: &Source, ParseError(kind, at): &ParseError) -> Fault {
     source.fault(*at, message, hint.to_owned())
 }
 
+/// An error whose message will start with whose it is.
+pub fn prefixed(whose: &str, error: Box<E>) -> Box<E> {
+    // No function's name has a colon in it.
+    E::ErrorInFunctionCall(format!("{whose}: "), String::new(), error, Position::NONE).into()
+}
+
 pub fn runtime(engine: &Engine, unit: &Arc<Unit>, error: impl Into<Box<E>>) -> Fault {
-    let mut error = error.into();
+    let error = error.into();
+    let calls = std::iter::successors(Some(&*error), |error| {
+        if let E::ErrorInFunctionCall(_, _, inner, _) = error { Some(inner) } else { None }
+    });
+    let prefix: String = calls
+        .filter_map(|call| {
+            if let E::ErrorInFunctionCall(name, ..) = call {
+                Some(name.as_str()).filter(|name| name.ends_with(": "))
+            } else {
+                None
+            }
+        })
+        .collect();
+    let fault = located(engine, unit, *error);
+    Fault { message: prefix + fault.message.as_str(), ..fault }
+}
+
+fn located(engine: &Engine, unit: &Arc<Unit>, error: E) -> Fault {
+    let mut error = Box::new(error);
     // The innermost position is the one to show, in the script that holds the function.
     let (mut inside, mut located, mut in_function) =
         (unit.clone(), (unit.clone(), Position::NONE), false);
@@ -55,7 +79,7 @@ pub fn runtime(engine: &Engine, unit: &Arc<Unit>, error: impl Into<Box<E>>) -> F
         }
         let E::ErrorInFunctionCall(name, source, inner, _) = *error else { break };
         inside = Unit::find(&name, Some(&source)).unwrap_or(inside);
-        (error, in_function) = (inner, !name.starts_with("anon$"));
+        (error, in_function) = (inner, !name.starts_with("anon$") && !name.ends_with(": "));
     }
     let (unit, mut at) = located;
     error.clear_position();

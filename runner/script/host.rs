@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use super::declare::Count;
 use super::imports::Loaded;
 use super::problem::{Failure, Outcome};
+use super::progress::Bar;
 use super::{Inputs, Job, Policy, Remote};
 use crate::events::{Control, Event, Fault, Value};
 
@@ -24,6 +25,7 @@ pub struct Host {
     /// The value of the latest event, if that was a measure.
     pub just_measured: Option<Value>,
     pub animating: bool,
+    pub bar: Option<Bar>,
     pub live: Live,
     pub remote: Remote,
     /// The last [`Event::Device`].
@@ -105,6 +107,7 @@ pub fn run(
         measured,
         just_measured: None,
         animating: false,
+        bar: None,
         live,
         remote,
         device: None,
@@ -127,8 +130,10 @@ pub fn in_mode<T>(mode: Mode, body: impl FnOnce() -> T) -> T {
 
 /// For one call of a parallel map, on any thread.
 pub fn in_parallel<T>(policy: Policy, body: impl FnOnce() -> T) -> T {
-    POLICY.set(policy);
-    in_mode(Mode::Refused, body)
+    let outer = POLICY.replace(policy);
+    let result = in_mode(Mode::Refused, body);
+    POLICY.set(outer);
+    result
 }
 
 pub fn policy() -> Policy {
@@ -143,6 +148,11 @@ pub fn is_muted() -> bool {
 pub fn with<T>(body: impl FnOnce(&mut Host) -> T) -> Outcome<T> {
     let shown = MODE.get() != Mode::Refused;
     HOST.with_borrow_mut(|host| host.as_mut().filter(|_| shown).map(body)).ok_or_else(refusal)
+}
+
+/// Whatever the mode, but only on the thread that the script started on.
+pub fn on_own_thread(body: impl FnOnce(&mut Host)) {
+    HOST.with_borrow_mut(|host| host.as_mut().map(body));
 }
 
 /// For reading what the run has loaded, whatever the mode.
@@ -197,7 +207,7 @@ impl Host {
 }
 
 fn refusal() -> Failure {
-    Failure::new("a parallel call cannot print, measure, show, import or read a file")
+    Failure::new("a parallel call cannot print, measure, show, import or read a file, and nor can an agent's program")
         .hint("return the value from the closure, and report it afterwards".to_owned())
 }
 

@@ -1,5 +1,6 @@
 //! Runs one box of Rhai against the kernels, and reports what happens as events.
 
+mod callback;
 mod data;
 mod declare;
 mod device;
@@ -9,6 +10,7 @@ mod imports;
 mod library;
 mod lints;
 mod problem;
+mod progress;
 mod reference;
 mod remote;
 mod switch;
@@ -57,7 +59,7 @@ pub struct Access {
 }
 
 pub struct Interpreter {
-    engine: Engine,
+    engine: Arc<Engine>,
     modules: imports::Resolver,
 }
 
@@ -74,18 +76,26 @@ impl Interpreter {
             .set_max_call_levels(MAX_CALL_DEPTH)
             .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
             .set_module_resolver(modules.clone())
+            .on_progress(library::burn_fuel)
             .on_print(host::print)
             .on_debug(|text, _, _| host::print(text))
             .disable_symbol("eval");
         unit::record_tokens(&mut engine);
         library::api().install(&mut engine);
+        // A closure that is kept for later finds the engine by its tag.
+        let engine = Arc::new_cyclic(|itself| {
+            engine.set_default_tag(Dynamic::from(itself.clone()));
+            engine
+        });
         Self { engine, modules }
     }
 
     /// Sends every event but the last, [`Event::Done`].
     pub fn run(&self, job: Job, remote: Remote, sink: impl Fn(Event) + 'static) {
         let script = job.script.clone();
-        host::run(job, remote, Box::new(sink), || self.evaluate(script).err());
+        host::run(job, remote, Box::new(sink), || {
+            library::outside_programs(|| self.evaluate(script).err())
+        });
     }
 
     /// Frees the imports that were kept for later runs.

@@ -96,7 +96,8 @@ pub struct Cursor {
 struct Seen {
     state: Option<(RunId, Status, bool)>,
     events: usize,
-    tail: Option<Arc<Event>>,
+    /// The last tail of prints and the last progress.
+    replaced: [Option<Arc<Event>>; 2],
     inputs: Inputs,
     /// The last live frame that was sent, and those that the reader has yet to show.
     live: u64,
@@ -192,16 +193,18 @@ impl Seen {
         if self.state.is_some_and(|(run, ..)| run != slot.run) {
             *self = Self::default();
         }
-        let (from, Output { events: all, tail, live }) = (self.events, &slot.output);
+        let (from, Output { events: all, tail, live, progress }) = (self.events, &slot.output);
         let fits = |event: &&Arc<Event>| {
             std::mem::replace(budget, budget.saturating_sub(weight(event))) > 0
         };
         let mut events: Vec<_> = all[from..].iter().take_while(fits).cloned().collect();
         self.events += events.len();
         let complete = self.events == all.len();
-        if complete && tail.as_ref().map(Arc::as_ptr) != self.tail.as_ref().map(Arc::as_ptr) {
-            self.tail = tail.clone();
-            events.extend(tail.clone());
+        for (seen, latest) in self.replaced.iter_mut().zip([tail, progress]) {
+            if complete && latest.as_ref().map(Arc::as_ptr) != seen.as_ref().map(Arc::as_ptr) {
+                seen.clone_from(latest);
+                events.extend(latest.clone());
+            }
         }
         if let Some(&Event::Live { number, .. }) = live.as_deref()
             && complete

@@ -13,17 +13,6 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function svg(
-  tag: string,
-  attributes: Record<string, string | number>,
-  ...children: Child[]
-): SVGElement {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  fill(element, children);
-  return element;
-}
-
 export function fill(parent: Element, children: Child[]): void {
   parent.replaceChildren();
   for (const child of children) if (child) parent.append(child);

@@ -32,6 +32,11 @@ impl Board {
         self.size
     }
 
+    /// How many cells differ from those of another of the same size.
+    pub(super) fn changes(&self, other: &Self) -> u64 {
+        self.words.iter().zip(&other.words).map(|(a, b)| u64::from((a ^ b).count_ones())).sum()
+    }
+
     /// The `[x, y]` of each live cell, in no useful order.
     pub fn live(&self) -> impl Iterator<Item = [usize; 2]> {
         let lines = self.lines();

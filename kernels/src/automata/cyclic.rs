@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{Edges, Neighbourhood, Shape, States};
 use crate::draw::{Picture, hue};
@@ -99,13 +99,7 @@ impl Cyclic {
                 *level,
                 (0..count).fold(states.clone(), |states, _| {
                     let radius = rule.neighbourhood.radius;
-                    Arc::new(states.step(
-                        *level,
-                        radius,
-                        Edges::Wrap,
-                        #[inline(always)]
-                        |padded, stride, next| rule.apply(padded, stride, next),
-                    ))
+                    Arc::new(states.step(radius, Edges::Wrap, |padded, stride, next| dispatch!(*level, _ => rule.apply(padded, stride, next))))
                 }),
             ),
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use super::circuit::{Circuit, with_circuit};
 use super::plane::{Plane, Tiling};
@@ -72,6 +72,13 @@ impl Life {
                 Self { rule: rule.clone(), ..self.clone() }
             }
             Cells::Bits(lattice) => Self::new(&lattice.board(), rule, edges)?,
+            Cells::Bytes(_)
+                if !rule.is_life_like()
+                    && rule.states() >= self.rule.states()
+                    && edges == self.edges =>
+            {
+                Self { rule: rule.clone(), ..self.clone() }
+            }
             _ => Self::of_pattern(&self.pattern()?, self.size, rule, edges)?,
         };
         Ok(changed.at_age(self.steps))
@@ -93,13 +100,7 @@ impl Life {
             }
             Cells::Bytes(states) => Cells::Bytes((0..count).fold(states.clone(), |states, _| {
                 let radius = rule.neighbourhood().radius;
-                Arc::new(states.step(
-                    *level,
-                    radius,
-                    *edges,
-                    #[inline(always)]
-                    |padded, stride, next| rule.apply(padded, stride, next),
-                ))
+                Arc::new(states.step(radius, *edges, |padded, stride, next| dispatch!(*level, simd => rule.apply(simd, padded, stride, next))))
             })),
             Cells::OpenBits(plane) => Cells::OpenBits(plane.step(&self.bit_tiles(), count)),
             Cells::OpenBytes(plane) => {
@@ -107,6 +108,27 @@ impl Life {
             }
         };
         Self { cells, rule: rule.clone(), steps: self.steps + count, ..*self }
+    }
+
+    /// The state so many generations later, and the mean share of the board that changed in each.
+    pub fn activity(&self, count: u64) -> Result<(Self, f64)> {
+        if self.edges == Edges::Open {
+            return Err(Error::new(
+                "edges",
+                "must be \"wrap\" or \"wall\" for a share of the board to be measured",
+            ));
+        }
+        let (mut now, mut changed) = (self.clone(), 0);
+        for _ in 0..count {
+            let next = now.step(1);
+            changed += match (&now.cells, &next.cells) {
+                (Cells::Bits(now), Cells::Bits(next)) => now.board().changes(&next.board()),
+                (Cells::Bytes(now), Cells::Bytes(next)) => now.changes(next, self.level),
+                _ => unreachable!("a board with edges keeps its kind of cells"),
+            };
+            now = next;
+        }
+        Ok((now, changed as f64 / (count.max(1) as f64 * self.size.cells() as f64)))
     }
 
     pub fn rule(&self) -> &LifeRule {

@@ -4,6 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+use fearless_simd::{prelude::*, u8x32};
+use serde::{Deserialize, Serialize};
+
 use super::{Neighbourhood, Shape};
 use crate::{Error, Result};
 
@@ -22,12 +25,15 @@ const NAMED: [(&str, &str); 9] = [
 
 /// State 0 is dead and 1 is alive. A live cell that does not survive goes through any further states,
 /// one a generation, and then dies. Only live cells count as neighbours.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct LifeRule {
     neighbourhood: Neighbourhood,
     states: usize,
     /// By count: whether a dead cell is born, and whether a live one survives.
     table: Arc<[[bool; 2]]>,
+    /// The same for a dead cell and a live one, a bit for each count up to 127 that takes in the cell itself.
+    bits: [u128; 2],
 }
 
 impl LifeRule {
@@ -55,7 +61,11 @@ impl LifeRule {
         }
         let table =
             (0..=neighbourhood.cells()).map(|count| [false, true].map(|alive| lives(alive, count)));
-        Ok(Self { neighbourhood, states, table: table.collect() })
+        let table: Arc<[_]> = table.collect();
+        let bits = [0, 1].map(|own| {
+            (own..128).zip(&*table).map(|(at, lives)| u128::from(lives[own]) << at).sum()
+        });
+        Ok(Self { neighbourhood, states, table, bits })
     }
 
     pub fn neighbourhood(&self) -> Neighbourhood {
@@ -74,24 +84,61 @@ impl LifeRule {
 
     /// Fills `next` from the same rows with a margin of the radius all round, `stride` apart.
     #[inline(always)]
-    pub(super) fn apply(&self, padded: &[u8], stride: usize, next: &mut [u8]) {
+    pub(super) fn apply<S: Simd>(&self, simd: S, padded: &[u8], stride: usize, next: &mut [u8]) {
         let radius = self.neighbourhood.radius;
-        self.neighbourhood.count_alive(
-            padded,
-            stride,
-            #[inline(always)]
-            |y, counts| {
-                let (own, next) =
-                    (&padded[(y + radius) * stride + radius..], &mut next[y * counts.len()..]);
-                for ((next, &state), &count) in next.iter_mut().zip(own).zip(counts) {
-                    *next = self.lives(state == 1, count as usize - usize::from(state == 1)).into();
-                }
-                // On its own, this loop is vectorised.
-                for (next, &state) in next[..counts.len()].iter_mut().zip(own) {
-                    *next = aged(state, (state <= 1) & (*next == 1), self.states);
-                }
-            },
+        let (width, own) = (stride - 2 * radius, &padded[radius * stride + radius..]);
+        if self.table.len() < 128 {
+            self.look_up(simd, padded, stride, next);
+        } else {
+            self.neighbourhood.count_alive(
+                padded,
+                stride,
+                #[inline(always)]
+                |y, counts| {
+                    for ((next, &state), &count) in
+                        next[y * width..].iter_mut().zip(&own[y * stride..]).zip(counts)
+                    {
+                        *next =
+                            self.lives(state == 1, count as usize - usize::from(state == 1)).into();
+                    }
+                },
+            );
+        }
+        for (next, own) in
+            next.chunks_exact_mut(width).zip(own.chunks(stride)).filter(|_| self.states > 2)
+        {
+            for (next, &state) in next.iter_mut().zip(own) {
+                *next = aged(state, (state <= 1) & (*next == 1), self.states);
+            }
+        }
+    }
+
+    /// Whether each cell lives, where a count fits in seven bits. The table is then one shuffle of bytes.
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, simd: S, padded: &[u8], stride: usize, next: &mut [u8]) {
+        let radius = self.neighbourhood.radius;
+        let (alive, mut counts) = self.neighbourhood.count_few(simd, padded, stride);
+        let [born, survives, masks] =
+            [self.bits[0], self.bits[1], 0x8040_2010_0804_0201].map(|bits| [bits.to_le_bytes(); 2]);
+        let (born, survives) = (
+            u8x32::from_slice(simd, born.as_flattened()),
+            u8x32::from_slice(simd, survives.as_flattened()),
         );
+        let masks = u8x32::from_slice(simd, masks.as_flattened());
+        let (zero, one) = (u8x32::splat(simd, 0), u8x32::splat(simd, 1));
+        for (counts, own) in
+            counts.chunks_exact_mut(32).zip(alive[radius * stride + radius..].chunks_exact(32))
+        {
+            let count = u8x32::from_slice(simd, counts);
+            let byte = u8x32::from_slice(simd, own).simd_eq(zero).select(
+                born.swizzle_dyn_within_blocks(count >> 3),
+                survives.swizzle_dyn_within_blocks(count >> 3),
+            );
+            (byte & masks.swizzle_dyn_within_blocks(count & 7)).min(one).store_slice(counts);
+        }
+        for (next, row) in next.chunks_exact_mut(stride - 2 * radius).zip(counts.chunks(stride)) {
+            next.copy_from_slice(&row[..next.len()]);
+        }
     }
 
     /// Whether a cell is one bit, with eight neighbours.
@@ -101,6 +148,20 @@ impl LifeRule {
 
     fn counts(&self, alive: bool) -> impl Iterator<Item = usize> {
         (0..self.table.len()).filter(move |&count| self.lives(alive, count))
+    }
+}
+
+impl From<LifeRule> for String {
+    fn from(rule: LifeRule) -> Self {
+        rule.to_string()
+    }
+}
+
+impl TryFrom<String> for LifeRule {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use fearless_simd::{prelude::*, u8x32};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Neighbourhood {
     pub radius: usize,
@@ -86,6 +88,33 @@ impl Neighbourhood {
         }
     }
 
+    /// For under 256 neighbours: 1 where a padded cell is alive, and for each cell inside the padding,
+    /// how many are round it, itself included. Rows stay `stride` apart, so each sum is one flat run.
+    #[inline(always)]
+    pub(super) fn count_few<S: Simd>(
+        self,
+        simd: S,
+        padded: &[u8],
+        stride: usize,
+    ) -> (Vec<u8>, Vec<u8>) {
+        let side = 2 * self.radius;
+        let mut alive = vec![0; padded.len() + side + 64];
+        alive.iter_mut().zip(padded).for_each(|(alive, &state)| *alive = u8::from(state == 1));
+        let len = padded.len() - side * stride;
+        let counts = if self.shape == Shape::Square {
+            let columns =
+                shifted_sum(simd, &alive, (0..=side).map(|row| row * stride), len + side + 32);
+            shifted_sum(simd, &columns, 0..=side, len)
+        } else {
+            let rows = self.rows().enumerate();
+            let offsets: Vec<_> = rows
+                .flat_map(|(row, columns)| columns.map(move |column| row * stride + column))
+                .collect();
+            shifted_sum(simd, &alive, offsets.iter().copied(), len)
+        };
+        (alive, counts)
+    }
+
     /// Calls `each` for every row that lies inside the padding, with how many of the cells round each
     /// of its cells, itself included, are in state 1.
     #[inline(always)]
@@ -98,16 +127,6 @@ impl Neighbourhood {
         let side = 2 * self.radius;
         let (width, height) = (stride - side, padded.len() / stride - side);
         let mut counts = vec![0u32; width];
-        if self.radius <= 3 {
-            let (alive, mut small) = (vec![1; width], vec![0u8; width]);
-            for y in 0..height {
-                small.fill(0);
-                self.count_matching(&padded[y * stride..], stride, &alive, &mut small);
-                counts.iter_mut().zip(&small).for_each(|(count, &small)| *count = small.into());
-                each(y, &counts);
-            }
-            return;
-        }
         // Running totals along each row make any run of cells one subtraction.
         let mut totals = vec![0u32; (height + side) * (stride + 1)];
         for (totals, cells) in totals.chunks_exact_mut(stride + 1).zip(padded.chunks_exact(stride))
@@ -143,6 +162,39 @@ impl Neighbourhood {
             each(y, &counts);
         }
     }
+}
+
+/// The sum of the runs that start at each offset, rounded up to whole vectors.
+#[inline(always)]
+fn shifted_sum<S: Simd>(
+    simd: S,
+    cells: &[u8],
+    offsets: impl Iterator<Item = usize> + Clone,
+    len: usize,
+) -> Vec<u8> {
+    let mut sums = vec![0; len.next_multiple_of(32)];
+    // Four vectors at a time share the cost of the loop over offsets.
+    let (fours, rest) = sums.as_chunks_mut::<128>();
+    for (at, sums) in (0..).step_by(128).zip(fours.iter_mut()) {
+        let mut totals = [u8x32::splat(simd, 0); 4];
+        for offset in offsets.clone() {
+            for (total, cells) in
+                totals.iter_mut().zip(cells[at + offset..][..128].chunks_exact(32))
+            {
+                *total += u8x32::from_slice(simd, cells);
+            }
+        }
+        totals
+            .iter()
+            .zip(sums.chunks_exact_mut(32))
+            .for_each(|(total, sums)| total.store_slice(sums));
+    }
+    for offset in offsets {
+        rest.iter_mut()
+            .zip(&cells[128 * fours.len() + offset..])
+            .for_each(|(sum, cell)| *sum += cell);
+    }
+    sums
 }
 
 #[cfg(test)]

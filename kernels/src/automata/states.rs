@@ -61,6 +61,19 @@ impl States {
         })
     }
 
+    /// How many cells differ from those of another of the same size.
+    pub(super) fn changes(&self, other: &Self, level: Level) -> u64 {
+        // A byte can count a part, which keeps the sum in vectors.
+        let parts = self.cells.chunks(224).zip(other.cells.chunks(224));
+        dispatch!(level, _ => {
+            let mut total = 0;
+            for (ours, theirs) in parts {
+                total += u64::from(ours.iter().zip(theirs).fold(0u8, |sum, (a, b)| sum.wrapping_add(u8::from(a != b))));
+            }
+            total
+        })
+    }
+
     pub fn field(&self) -> Result<Field> {
         Field::new(self.size.fits(4.0)?, self.cells.iter().map(|&state| state.into()).collect())
     }
@@ -73,7 +86,6 @@ impl States {
     /// length of one of those rows, and the cells to fill.
     pub(super) fn step(
         &self,
-        level: Level,
         radius: usize,
         edges: Edges,
         band: impl Fn(&[u8], usize, &mut [u8]) + Sync,
@@ -81,21 +93,30 @@ impl States {
         let (width, height) = (self.size.width(), self.size.height());
         let (stride, rows) = (width + 2 * radius, GRAIN.div_ceil(width).max(8 * radius));
         let mut next = vec![0; self.cells.len()];
-        next.par_chunks_mut(rows * width).enumerate().for_each(|(index, cells)| {
+        let fill = |(index, cells): (usize, &mut [u8])| {
             let mut padded = vec![0; (cells.len() / width + 2 * radius) * stride];
-            for (y, row) in (index * rows..).zip(padded.chunks_exact_mut(stride)) {
+            let sources = (0..height).cycle().skip((index * rows + radius * (height - 1)) % height);
+            for ((y, from), row) in
+                (index * rows..).zip(sources).zip(padded.chunks_exact_mut(stride))
+            {
                 if edges == Edges::Wrap || (radius..radius + height).contains(&y) {
-                    let from = (y + radius * (height - 1)) % height;
                     row[radius..][..width].copy_from_slice(&self.cells[from * width..][..width]);
                 }
-                // From the inside out, so that a margin wider than the board repeats it.
-                for step in (0..radius).filter(|_| edges == Edges::Wrap) {
-                    let (left, right) = (radius - 1 - step, radius + width + step);
+            }
+            // From the inside out, so that a margin wider than the board repeats it.
+            for step in (0..radius).filter(|_| edges == Edges::Wrap) {
+                let (left, right) = (radius - 1 - step, radius + width + step);
+                for row in padded.chunks_exact_mut(stride) {
                     (row[left], row[right]) = (row[left + width], row[right - width]);
                 }
             }
-            dispatch!(level, _ => band(&padded, stride, cells));
-        });
+            band(&padded, stride, cells);
+        };
+        if rows >= height {
+            fill((0, &mut next));
+        } else {
+            next.par_chunks_mut(rows * width).enumerate().for_each(fill);
+        }
         Self::of(self.size, next)
     }
 }

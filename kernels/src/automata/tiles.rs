@@ -143,7 +143,7 @@ impl Tiling for ByteTiles<'_> {
                     .copy_from_slice(&tile[y * side..][columns.clone()]);
             }
         }
-        dispatch!(self.0, _ => self.1.apply(&padded, stride, &mut next));
+        dispatch!(self.0, simd => self.1.apply(simd, &padded, stride, &mut next));
         next
     }
 

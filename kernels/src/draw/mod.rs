@@ -8,6 +8,7 @@ mod pace;
 mod picture;
 pub(crate) mod shading;
 pub mod strokes;
+mod viewpoint;
 
 pub use camera::Camera;
 pub use canvas::{Canvas, Film, Lighting};
@@ -16,3 +17,4 @@ pub(crate) use color_map::{traced, wheel};
 pub use develop::{byte, linear};
 pub use pace::pace;
 pub use picture::{DARK, LIGHT, Picture, Pixels, Rgb};
+pub use viewpoint::Viewpoint;

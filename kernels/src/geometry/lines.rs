@@ -41,6 +41,8 @@ pub struct Lines {
     window: Option<Window>,
     /// A picture under them, which covers its own world.
     backdrop: Option<Arc<Picture>>,
+    /// For a whole scene: the axis through the origin that it is turned round.
+    up: Option<[f64; 3]>,
 }
 
 impl Polyline {
@@ -113,6 +115,14 @@ impl Lines {
         Self { window, backdrop: Some(Arc::new(picture)), ..self }
     }
 
+    pub(crate) fn staged(self, up: [f64; 3]) -> Self {
+        Self { up: Some(up), ..self }
+    }
+
+    pub fn up(&self) -> Option<[f64; 3]> {
+        self.up
+    }
+
     pub fn restyled(&self, change: impl Fn(Style) -> Style) -> Result<Self> {
         let lines =
             self.lines.iter().map(|line| Polyline { style: change(line.style), ..line.clone() });
@@ -126,6 +136,7 @@ impl Lines {
             lines,
             window: self.window.or(others.window),
             backdrop: self.backdrop.clone().or_else(|| others.backdrop.clone()),
+            up: self.up.or(others.up),
         }
     }
 
@@ -146,11 +157,7 @@ impl Lines {
                 }
             })
         });
-        Ok(Self {
-            lines: Arc::new(lines.collect()),
-            window: Some(self.window()),
-            backdrop: self.backdrop.clone(),
-        })
+        Ok(Self { lines: Arc::new(lines.collect()), window: Some(self.window()), ..self.clone() })
     }
 
     pub fn polylines(&self) -> &[Polyline] {

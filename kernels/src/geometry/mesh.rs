@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use crate::draw::{Picture, shading};
+use crate::draw::{Picture, Rgb, shading};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -13,6 +13,19 @@ pub struct Mesh {
     vertices: Arc<Vec<[f32; 3]>>,
     /// Each is anticlockwise from outside.
     triangles: Arc<Vec<[u32; 3]>>,
+    stage: Option<Arc<Stage>>,
+}
+
+/// How a mesh that is a whole scene is shown. The view is centred on the origin.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stage {
+    /// Of each triangle, with the lighting in it.
+    pub colors: Vec<Rgb>,
+    /// Half of the view's width and height.
+    pub reach: [f32; 2],
+    /// What it is turned round.
+    pub up: [f64; 3],
+    pub legend: Option<String>,
 }
 
 impl Mesh {
@@ -29,7 +42,15 @@ impl Mesh {
                 format!("name vertex {index}, but there are {}", vertices.len()),
             ));
         }
-        Ok(Self { vertices: Arc::new(vertices), triangles: Arc::new(triangles) })
+        Ok(Self { vertices: Arc::new(vertices), triangles: Arc::new(triangles), stage: None })
+    }
+
+    pub(crate) fn staged(self, stage: Stage) -> Self {
+        Self { stage: Some(Arc::new(stage)), ..self }
+    }
+
+    pub fn stage(&self) -> Option<&Stage> {
+        self.stage.as_deref()
     }
 
     pub fn vertices(&self) -> &[[f32; 3]] {

@@ -9,5 +9,5 @@ mod volume;
 pub use contours::contours;
 pub use glam::DVec3 as Point;
 pub use lines::{Lines, Polyline, Style, Window};
-pub use mesh::Mesh;
+pub use mesh::{Mesh, Stage};
 pub use volume::Volume;

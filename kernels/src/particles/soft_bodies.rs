@@ -20,6 +20,8 @@ const REST: usize = 4;
 const BODY: usize = 6;
 /// How far a particle is from where it is being pulled.
 const STRAIN: usize = 7;
+/// The way from a particle to the middle of its body.
+const INWARD: usize = 8;
 /// The least and the most that a body's radius is, over the usual one.
 const SIZES: [f32; 2] = [0.72, 1.15];
 const ROW_HEIGHT: f32 = 0.866_025_4;
@@ -42,7 +44,8 @@ pub fn new(start: Start, bodies: usize) -> Result<System> {
     Error::unless_within("radius", radius, 0.001, 1e8)?;
     let (particles, spacing) = laid_out(world, bodies, radius, start.seed)?;
     let settings = Settings { substeps: 4, ..start.in_seconds(radius) };
-    let channels = ["velocity.x", "velocity.y", "rest.x", "rest.y", "body", "strain"];
+    let channels =
+        ["velocity.x", "velocity.y", "rest.x", "rest.y", "body", "strain", "inward.x", "inward.y"];
     let system = start.system(("SoftBodies", &channels), world, settings, |model| {
         let (p, common) = (Parameters::declare(model), matter::Parameters::declare(model));
         // A particle sees all of its own body, even stretched.
@@ -65,13 +68,20 @@ pub fn new(start: Start, bodies: usize) -> Result<System> {
 
         let overlap =
             is_kin.select(0.0, offset.length().fused(-1.0 / (1.5 * spacing), 1.0).max(0.0));
-        let approach = (velocity - Vec2::read(VELOCITY, Expr::other)).dot(offset.unit()).max(0.0);
-        let contact = (offset.unit() * (overlap * approach.fused(0.25, 35_000.0 * dt))).summed();
+        // Two that have slipped past each other would lock their bodies together, so no push is towards the other body.
+        let axis =
+            (offset + Vec2::read(INWARD, Expr::other) - Vec2::read(INWARD, Expr::own)).unit();
+        let normal = offset.unit() - axis * (2.0 * offset.unit().dot(axis).min(0.0));
+        let approach = (velocity - Vec2::read(VELOCITY, Expr::other)).dot(normal).max(0.0);
+        let contact = (normal * (overlap * approach.fused(0.25, 35_000.0 * dt))).summed();
 
         let velocity =
             (velocity + to_goal * (firmness / dt.max(1e-9)) - contact) * p.damping.pow(dt);
         let moved = matter::moved(common, velocity, (0.675 * spacing).into(), world);
-        model.pass(Domain::Particles, &[&moved[..], &[(STRAIN, to_goal.length())]].concat());
+        model.pass(
+            Domain::Particles,
+            &[&moved[..], &[(STRAIN, to_goal.length())], &centre.to(INWARD)].concat(),
+        );
         dots(model, wheel(Expr::own(BODY) * 0.382), (1.2 * spacing).into());
         Ok(())
     })?;

@@ -38,6 +38,7 @@ mod system;
 mod tests;
 pub mod vector;
 
+pub(crate) use cpu::{Direct, Row};
 pub use expr::{Expr, Table};
 pub use gpu::{Gpu, Shader};
 pub use graph::Reduction;

@@ -57,6 +57,13 @@ pub(super) struct Clock {
     pub keys: [u32; 2],
 }
 
+impl Clock {
+    pub fn new(seed: u64, [step, substep]: [u64; 2], time: f64) -> Self {
+        let key = SplitMix::bits_at(SplitMix::bits_at(seed, step), substep);
+        Self { step: step as f32, time: time as f32, keys: [key as u32, (key >> 32) as u32] }
+    }
+}
+
 /// Takes a position to pixels. See [`slot::VIEW`].
 pub(crate) type Projection = [f32; 13];
 
@@ -293,8 +300,7 @@ impl System {
         let (step, substep) = (self.steps + tick / u64::from(substeps), tick % u64::from(substeps));
         let time = self.epoch.1
             + ((step - self.epoch.0) as f64 + substep as f64 / f64::from(substeps)) * dt;
-        let key = SplitMix::bits_at(SplitMix::bits_at(seed, step), substep);
-        Clock { step: step as f32, time: time as f32, keys: [key as u32, (key >> 32) as u32] }
+        Clock::new(seed, [step, substep], time)
     }
 
     fn with_values(&self, start: u32, new: &[f32]) -> Self {

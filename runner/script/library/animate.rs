@@ -9,6 +9,7 @@ use crate::events::{self, Event};
 use crate::script::declare::{Api, Arg, Count, Finite, options};
 use crate::script::host;
 use crate::script::problem::{Failure, Outcome};
+use crate::script::progress::Progress;
 
 const FRAMES_A_SECOND: f64 = 20.0;
 
@@ -76,7 +77,7 @@ fn record(context: &NativeCallContext, mut state: Dynamic, options: ClipOptions)
         frames,
         options.ramp.map_or(1.0, |ramp| ramp.0),
     )?;
-    let mut reached = 0;
+    let (mut reached, progress) = (0, Progress::new("frames", moments.len() as u64));
     for &step in &moments {
         let count = step - std::mem::replace(&mut reached, step);
         state = match &options.step {
@@ -100,6 +101,7 @@ fn record(context: &NativeCallContext, mut state: Dynamic, options: ClipOptions)
             host::emit(Event::Figure { figure, caption: options.caption.clone(), legend })?;
         }
         host::emit(Event::Frame { step, panels })?;
+        progress.add(1);
     }
     Ok(())
 }
@@ -129,5 +131,5 @@ fn advance(state: Dynamic, count: u64) -> Outcome<Dynamic> {
             .map(|(key, item)| Ok((key, advance(item, count)?)));
         return entries.collect::<Outcome<_>>().map(Dynamic::from_map);
     }
-    Ok(AnySimulation::take(state.clone()).map_or(Ok(state), |simulation| simulation.step(count))?)
+    AnySimulation::take(state.clone()).map_or(Ok(state), |simulation| simulation.step(count))
 }

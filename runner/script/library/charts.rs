@@ -15,6 +15,12 @@ options! {
     struct PlotOptions {
         /// Where the values lie along the x axis. By default 0, 1, 2, …
         x: Vec<f64>,
+        ..axes: Axes
+    }
+}
+
+options! {
+    pub struct Axes {
         /// The name of the x axis.
         x_label: String,
         /// The name of the y axis.
@@ -92,16 +98,29 @@ fn plot(Data(data): Data, options: PlotOptions) -> Outcome<Figure> {
                 format!("has {} values, but a series has {}", x.len(), y.len()),
             ));
         }
-        Ok(Series { label, x, y })
+        Ok(Series::new(&label, x.into_iter().zip(y)))
     };
-    let series = data.into_iter().map(place).collect::<Outcome<Vec<_>>>()?;
+    figure(data.into_iter().map(place).collect::<Outcome<_>>()?, options.axes)
+}
+
+impl Axes {
+    pub fn named(x: &str, y: &str) -> Self {
+        Self { x_label: Some(x.into()), y_label: Some(y.into()), ..Self::default() }
+    }
+
+    pub fn within(self, y_range: Option<[Finite; 2]>) -> Self {
+        Self { y_range, ..self }
+    }
+}
+
+pub fn figure(series: Vec<Series>, options: Axes) -> Outcome<Figure> {
     let (log_x, log_y) = (options.log_x.unwrap_or(false), options.log_y.unwrap_or(false));
     let x_range = axis("x", options.x_range, log_x, series.iter().flat_map(|series| &series.x))?;
     let y_range = axis("y", options.y_range, log_y, series.iter().flat_map(|series| &series.y))?;
     let (x_label, y_label, points) =
         (options.x_label, options.y_label, options.points.unwrap_or(false));
     let plot = Plot { series, x_label, y_label, x_range, y_range, log_x, log_y, points };
-    Ok(Figure::new(events::Figure::Plot(plot), Vec::new()))
+    Ok(Figure::new(events::Figure::Plot { svg: plot.svg(), keys: plot.keys(), plot }, Vec::new()))
 }
 
 fn axis<'a>(
@@ -154,5 +173,5 @@ fn table(rows: Vec<Value>, options: TableOptions) -> Outcome<Figure> {
         }
     };
     let rows = rows.into_iter().enumerate().map(cells).collect::<Outcome<_>>()?;
-    Ok(Figure::new(events::Figure::Table(Table { columns, rows }), Vec::new()))
+    Ok(Figure::of_table(Table::new(columns, rows)))
 }

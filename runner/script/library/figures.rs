@@ -149,6 +149,10 @@ impl Figure {
     pub fn new(figure: events::Figure, legend: Vec<String>) -> Self {
         Self(Some(Arc::new((figure, legend))))
     }
+
+    pub fn of_table(table: events::Table) -> Self {
+        Self::new(events::Figure::Table(table), Vec::new())
+    }
 }
 
 impl Object for Figure {
@@ -220,7 +224,8 @@ impl Panels {
 
 /// A panel, and its colour scale.
 fn encode(label: String, subject: Subject, encoding: Encoding) -> Outcome<(Panel, Option<String>)> {
-    let (saved, solid) = if encoding == Encoding::Still { subject.extras()? } else { (None, None) };
+    let (saved, solid) =
+        if encoding == Encoding::Still { subject.extras()? } else { (None, subject.scene()?) };
     let mut picture = subject.picture()?;
     if picture.size.width().max(picture.size.height()) > MAX_SIDE {
         let message =

@@ -10,7 +10,7 @@ use crate::script::host;
 use crate::script::problem::{Failure, Outcome};
 
 pub const POINTER: &str = "pointer";
-const POINTER_KEYS: [&str; 4] = ["x", "y", "pressed", "panel"];
+const POINTER_KEYS: [&str; 5] = ["x", "y", "pressed", "panel", "clicks"];
 
 options! {
     struct SliderOptions {
@@ -58,7 +58,8 @@ pub fn declare(api: &mut Api) {
     });
     api.declare(
         "pointer()",
-        "The pointer over the box's pictures, as `#{ x, y, pressed, panel }`. `x` and `y` are in the world's units, and `panel` counts from 0.",
+        "The pointer over the box's pictures, as `#{ x, y, pressed, panel, clicks }`. `x` and `y` are in the world's units, and `panel` counts from 0. \
+         `clicks` goes up at each press, so a loop cannot miss one that is over within a frame.",
         pointer,
     )
     .with_keys(&POINTER_KEYS);
@@ -131,14 +132,16 @@ fn pointer() -> Outcome<Map> {
             number("y")?.into(),
             (*pressed).into(),
             (number("panel")? as i64).into(),
+            (number("clicks")? as i64).into(),
         ];
         parts
             .keys()
             .all(|key| POINTER_KEYS.contains(&key.as_str()))
             .then(|| record(POINTER_KEYS, values))
     };
-    parse()
-        .ok_or_else(|| refusal(POINTER, &given, "a map of `x`, `y`, `pressed` and `panel`".into()))
+    parse().ok_or_else(|| {
+        refusal(POINTER, &given, "a map of `x`, `y`, `pressed`, `panel` and `clicks`".into())
+    })
 }
 
 /// Announces an input the first time that it is read.

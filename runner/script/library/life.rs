@@ -12,7 +12,7 @@ use super::random::Seed;
 use super::{one_of, record};
 use crate::diagnostic::nearest;
 use crate::script::data;
-use crate::script::declare::{Api, Object, Unused, arg, choose, options};
+use crate::script::declare::{Api, Count, Object, Unused, arg, choose, options};
 use crate::script::problem::{Failure, Outcome};
 
 const USUAL_SIDE: usize = 64;
@@ -63,6 +63,11 @@ pub fn declare(api: &mut Api) {
     api.declare("life.set(options)", "The same board and age, with these changes.", set)
         .when_unused(Unused::Assign);
     api.declare("life.population", "How many cells are not dead.", |life: Life| life.population());
+    api.declare(
+        "life.activity(count)",
+        "The mean share of the board that changes in a generation, over the next so many.",
+        |life: Life, Count(count)| life.activity(count as u64).map(|(_, share)| share),
+    );
     api.declare(
         "life.size",
         "Its `[width, height]`, and its rule as Golly writes it.",

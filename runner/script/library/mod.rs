@@ -1,5 +1,6 @@
 //! Everything that a script can call. Bindings are thin: the models live in `orbium-kernels`.
 
+mod agents;
 mod animate;
 mod ants;
 mod arrays;
@@ -7,12 +8,14 @@ mod catalogue;
 mod charts;
 mod clusters;
 mod colonization;
+mod creatures;
 mod cyclic;
 mod elementary;
 mod fields;
 mod figures;
 mod gray_scott;
 mod inputs;
+mod json;
 mod lenia;
 mod life;
 mod life3d;
@@ -22,11 +25,13 @@ mod lsystem;
 mod measures;
 mod meshes;
 mod numbers;
+mod organisms;
 mod output;
 mod parallel;
 mod random;
 mod reactions;
 mod rules;
+mod search;
 mod simulation;
 mod slime;
 mod subject;
@@ -35,9 +40,11 @@ use std::sync::LazyLock;
 
 use super::declare::Api;
 use super::problem::{Failure, Outcome};
+pub use agents::{burn_fuel, outside_programs};
 pub use figures::show_last;
 pub use live::show_pending;
 pub use parallel::holds_state;
+pub use random::Generator;
 pub use rules::Traced;
 
 pub fn api() -> &'static Api {
@@ -64,6 +71,10 @@ pub fn api() -> &'static Api {
             colonization::declare,
             rules::declare,
             ants::declare,
+            search::declare,
+            agents::declare,
+            creatures::declare,
+            organisms::declare,
             fields::declare,
             measures::declare,
             lines::declare,

@@ -74,8 +74,15 @@ arg!(
     |value| plain(value, 0)
 );
 
+pub fn from_value(value: &Value) -> Dynamic {
+    match value {
+        Value::Float(number) => (*number).into(),
+        other => super::json::dynamic(&other.json()),
+    }
+}
+
 fn plain(value: Dynamic, depth: usize) -> Result<Value, Mismatch> {
-    const MAX_DEPTH: usize = 16;
+    const MAX_DEPTH: usize = 48;
     let inner = |item: Dynamic| plain(item.flatten(), depth + 1).map_err(Mismatch::inside);
     Ok(match () {
         () if depth > MAX_DEPTH => {

@@ -87,6 +87,16 @@ impl Default for Seed {
 pub struct Generator(Arc<Mutex<SplitMix>>);
 
 impl Generator {
+    /// A script's generator, seeded by a draw from a kernel's.
+    pub fn split(random: &mut SplitMix) -> Dynamic {
+        Dynamic::from(Self(Arc::new(Mutex::new(SplitMix::new(random.below(u64::MAX))))))
+    }
+
+    /// As [`Self::draw`], for draws that may call back into the script.
+    pub fn lend<T>(&self, draw: impl FnOnce(&mut SplitMix) -> T) -> T {
+        draw(&mut SplitMix::new(self.draw(|stream| stream.below(u64::MAX))))
+    }
+
     fn draw<T>(&self, draw: impl FnOnce(&mut SplitMix) -> T) -> T {
         draw(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }

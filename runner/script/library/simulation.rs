@@ -1,19 +1,30 @@
 //! The methods that every simulation has.
 
 use std::any::TypeId;
+use std::time::Instant;
 
+use orbium_kernels::Simulation;
 use orbium_kernels::automata::{Cyclic, Elementary, Life, Life3d};
+use orbium_kernels::creatures::evolving::Creature;
+use orbium_kernels::creatures::growing::Organism;
 use orbium_kernels::draw::Picture;
 use orbium_kernels::fields::{Diffusion, GiererMeinhardt, GrayScott, Lenia};
 use orbium_kernels::growth::{Cluster, Colonization, LSystem};
 use orbium_kernels::particles::Slime;
 use orbium_kernels::rules::{Engine, System};
 use orbium_kernels::search::AntColony;
-use orbium_kernels::{Result, Simulation};
 use rhai::Dynamic;
 
+use super::agents::World;
 use super::figures::Image;
+use super::search::Search;
 use crate::script::declare::{Api, Arg, Mismatch, Unused};
+use crate::script::problem::Outcome;
+use crate::script::progress::Progress;
+
+/// Fewer steps are taken in one call.
+const LONG: u64 = 2048;
+const FIRST_PART: u64 = 128;
 
 pub fn declare(api: &mut Api) {
     api.topic(
@@ -44,6 +55,57 @@ pub fn declare(api: &mut Api) {
     api.declare("sim != other", "", |sim: AnySimulation, other| sim.same(other).map(|same| !same));
 }
 
+/// As [`Simulation`], and for those too that call an author's closures, which may fail.
+pub trait Stepped: Sized {
+    fn later(&self, count: u64) -> Outcome<Self>;
+    fn age(&self) -> u64;
+    fn equals(&self, other: &Self) -> Outcome<bool>;
+    fn look(&self) -> Outcome<Picture>;
+
+    fn runs_on(&self) -> Engine {
+        Engine::cpu()
+    }
+}
+
+impl<T: Simulation> Stepped for T {
+    /// A long run goes in parts of about half a second, so as to show how far it has got.
+    fn later(&self, count: u64) -> Outcome<Self> {
+        let Some(progress) =
+            (count >= LONG).then(|| Progress::new("steps", count)).filter(Progress::is_outermost)
+        else {
+            return Ok(self.step(count)?);
+        };
+        let (start, mut state, mut done) = (Instant::now(), self.clone(), 0);
+        while done < count {
+            let part = if done == 0 {
+                FIRST_PART
+            } else {
+                (0.5 * done as f64 / start.elapsed().as_secs_f64()) as u64
+            }
+            .clamp(1, count - done);
+            (state, done) = (state.step(part)?, done + part);
+            progress.add(part);
+        }
+        Ok(state)
+    }
+
+    fn age(&self) -> u64 {
+        self.steps()
+    }
+
+    fn equals(&self, other: &Self) -> Outcome<bool> {
+        Ok(self.same(other)?)
+    }
+
+    fn look(&self) -> Outcome<Picture> {
+        Ok(self.picture()?)
+    }
+
+    fn runs_on(&self) -> Engine {
+        self.engine()
+    }
+}
+
 macro_rules! simulations {
     ($($model:ident),+) => {
         pub enum AnySimulation {
@@ -51,33 +113,33 @@ macro_rules! simulations {
         }
 
         impl AnySimulation {
-            pub fn step(&self, count: u64) -> Result<Dynamic> {
+            pub fn step(&self, count: u64) -> Outcome<Dynamic> {
                 match self {
-                    $(Self::$model(sim) => Simulation::step(sim, count).map(Dynamic::from)),+
+                    $(Self::$model(sim) => sim.later(count).map(Dynamic::from)),+
                 }
             }
 
-            pub fn picture(&self) -> Result<Picture> {
+            pub fn picture(&self) -> Outcome<Picture> {
                 match self {
-                    $(Self::$model(sim) => sim.picture()),+
+                    $(Self::$model(sim) => sim.look()),+
                 }
             }
 
             pub fn engine(&self) -> Engine {
                 match self {
-                    $(Self::$model(sim) => sim.engine()),+
+                    $(Self::$model(sim) => sim.runs_on()),+
                 }
             }
 
             fn steps(&self) -> u64 {
                 match self {
-                    $(Self::$model(sim) => sim.steps()),+
+                    $(Self::$model(sim) => sim.age()),+
                 }
             }
 
-            fn same(self, other: Self) -> Result<bool> {
+            fn same(self, other: Self) -> Outcome<bool> {
                 match (self, other) {
-                    $((Self::$model(a), Self::$model(b)) => a.same(&b),)+
+                    $((Self::$model(a), Self::$model(b)) => a.equals(&b),)+
                     _ => Ok(false),
                 }
             }
@@ -92,7 +154,7 @@ macro_rules! simulations {
                 vec![$(TypeId::of::<$model>()),+]
             }
 
-            fn take(value: Dynamic) -> std::result::Result<Self, Mismatch> {
+            fn take(value: Dynamic) -> Result<Self, Mismatch> {
                 $(if value.is::<$model>() {
                     return Ok(Self::$model(value.cast()));
                 })+
@@ -116,5 +178,9 @@ simulations!(
     LSystem,
     Colonization,
     AntColony,
-    System
+    System,
+    Search,
+    World,
+    Creature,
+    Organism
 );

@@ -14,6 +14,7 @@ use super::figures::Image;
 use super::simulation::AnySimulation;
 use crate::events::{Saved, Solid};
 use crate::script::declare::{Arg, Mismatch};
+use crate::script::problem::Outcome;
 
 /// A still figure carries its board or its lines as a file, if it has no more cells or segments.
 const MOST_SAVED: usize = 200_000;
@@ -47,16 +48,28 @@ macro_rules! subjects {
 subjects!(Image, Field, Canvas, Lines, Mesh, Run);
 
 impl Subject {
-    pub fn picture(self) -> Result<Picture> {
-        match self {
-            Self::Simulation(sim) => sim.picture(),
-            Self::Image(image) => Ok(Arc::unwrap_or_clone(image.0)),
-            Self::Field(field) => field.picture(field.scale()),
-            Self::Canvas(canvas) => canvas.picture(),
-            Self::Lines(lines) => lines.picture(),
-            Self::Mesh(mesh) => mesh.picture(),
-            Self::Run(run) => run.picture(),
-        }
+    pub fn picture(self) -> Outcome<Picture> {
+        Ok(match self {
+            Self::Simulation(sim) => sim.picture()?,
+            Self::Image(image) => Arc::unwrap_or_clone(image.0),
+            Self::Field(field) => field.picture(field.scale())?,
+            Self::Canvas(canvas) => canvas.picture()?,
+            Self::Lines(lines) => lines.picture()?,
+            Self::Mesh(mesh) => mesh.picture()?,
+            Self::Run(run) => run.picture()?,
+        })
+    }
+
+    /// If it is a whole scene, that as a shape to turn round. Even the frames of a clip carry it.
+    pub fn scene(&self) -> Result<Option<Solid>> {
+        Ok(match self {
+            Self::Simulation(AnySimulation::Organism(organism)) => {
+                Some(Solid::of_mesh(&organism.scene(None, None, None)?))
+            }
+            Self::Mesh(mesh) => mesh.stage().map(|_| Solid::of_mesh(mesh)),
+            Self::Lines(lines) => lines.up().map(|_| Solid::of_lines(lines)),
+            _ => None,
+        })
     }
 
     /// What goes with its picture in a still figure: a file to save, and a shape to turn round.
@@ -71,7 +84,7 @@ impl Subject {
             Self::Simulation(AnySimulation::LSystem(system)) => system.lines()?,
             Self::Simulation(AnySimulation::Colonization(tree)) => tree.lines()?,
             Self::Lines(lines) => lines.clone(),
-            _ => return Ok((None, None)),
+            _ => return Ok((None, self.scene()?)),
         };
         if lines.polylines().iter().map(|line| line.points.len()).sum::<usize>() > 2 * MOST_SAVED {
             return Ok((None, None));

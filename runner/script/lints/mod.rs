@@ -1,6 +1,7 @@
 //! Code that Rhai accepts but that does not do what its author meant. Each is an error.
 
 mod changed_capture;
+mod endless;
 mod loop_capture;
 mod unused;
 
@@ -9,6 +10,7 @@ use rhai::{ASTNode, Expr, FnCallExpr, Position, Stmt, Token};
 use super::unit::Unit;
 use crate::events::Fault;
 pub use changed_capture::changed_capture;
+pub use endless::endless_loop;
 
 /// Where, what is wrong, and what to write.
 type Finding = (Position, String, String);

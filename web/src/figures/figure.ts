@@ -2,7 +2,7 @@
 
 import { el } from "../dom";
 import { formatValue } from "../format";
-import type { Figure, Table } from "../protocol";
+import type { Figure, Table, Value } from "../protocol";
 import { stills } from "./panels";
 import { plot } from "./plot";
 
@@ -58,15 +58,23 @@ export function draw(content: Still, download?: Download): Element {
   }
 }
 
-function table({ columns, rows }: Table): HTMLElement {
+function table({ columns, rows, shades }: Table): HTMLElement {
   const align = (column: number): string =>
     /^-?[\d.]+(e.*)?$/.test(String(rows[0]?.[column])) ? "number" : "";
   const head = el("tr", {}, ...columns.map((name, column) => el("th", align(column), name)));
   const body = el("tbody");
-  for (const row of rows)
-    body.append(
-      el("tr", {}, ...row.map((cell, column) => el("td", align(column), formatValue(cell)))),
-    );
+  const cell = (value: Value, row: number, column: number): HTMLElement => {
+    const shade = shades[row]?.[column];
+    const text = shade && typeof value === "number" ? +value.toPrecision(3) : value;
+    const element = el("td", align(column), formatValue(text));
+    if (shade) {
+      element.style.background = `rgb(${shade.join(" ")})`;
+      element.style.color = 0.21 * shade[0] + 0.72 * shade[1] + 0.07 * shade[2] > 116 ? "#000" : "#fff";
+    }
+    return element;
+  };
+  for (const [row, values] of rows.entries())
+    body.append(el("tr", {}, ...values.map((value, column) => cell(value, row, column))));
   return el(
     "div",
     { className: "scroller", tabIndex: 0 },

@@ -2,14 +2,17 @@
 // along z, with y down. This module is loaded only when someone reaches for one.
 
 import {
+  Box3,
   BufferAttribute,
   BufferGeometry,
   Color,
+  DoubleSide,
+  type Material,
   Mesh,
-  type Object3D,
   OrthographicCamera,
   Scene,
   ShaderMaterial,
+  Sphere,
   Vector3,
   WebGLRenderer,
 } from "three";
@@ -31,27 +34,25 @@ const KEYS: Record<string, [number, number]> = {
 /** Browsers allow only a few WebGL contexts, so all figures are drawn by one and copied. */
 let shared: WebGLRenderer | undefined;
 
-/** Draws on `canvas`, which has the picture's size, from now on. */
-export function orbit(canvas: HTMLCanvasElement, solid: Solid): void {
+type Part = Mesh<BufferGeometry, Material>;
+
+/** Draws on `canvas`, which has the picture's size, from now on. Returns a way to change the shape. */
+export function orbit(canvas: HTMLCanvasElement, first: Solid): (solid: Solid) => void {
   shared ??= new WebGLRenderer({ antialias: true });
   const renderer = shared;
-  const points = new Float32Array(solid.points.slice().buffer);
-  const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(points, 3));
-  geometry.computeBoundingSphere();
-  const { center, radius } = geometry.boundingSphere ?? { center: new Vector3(), radius: 1 };
-
-  const [left, top, right, bottom] = solid.window;
-  const [across, down] = [(right - left) / 2, (bottom - top) / 2];
-  const target = new Vector3(left + across, top + down, center.z);
-  const reach = Math.max(radius + target.distanceTo(center), across);
-  const camera = new OrthographicCamera(-across, across, down, -down, 0, 2 * reach);
-  camera.up.set(0, -1, 0);
+  const bounds = new Box3().setFromArray(floats(first)).getBoundingSphere(new Sphere());
+  const [left, top, right, bottom] = first.window;
+  const target = new Vector3((left + right) / 2, (top + bottom) / 2, first.up ? 0 : bounds.center.z);
+  // A scene may grow as it plays.
+  const room = first.up ? 50 : 1;
+  const reach = room * Math.max(bounds.radius + target.distanceTo(bounds.center), right - target.x);
+  const camera = new OrthographicCamera(-1, 1, 1, -1, 0, 2 * reach);
+  camera.up.set(...(first.up ?? [0, -1, 0]));
   camera.position.copy(target).z -= reach;
 
   const scene = new Scene();
   scene.background = new Color(GROUND);
-  for (const part of solid.strokes.length > 0 ? strokes(solid, points) : [surface(solid, geometry)])
-    scene.add(part);
+  let parts: Part[] = [];
 
   const [width, height] = [canvas.width, canvas.height];
   const controls = new OrbitControls(camera, canvas);
@@ -80,12 +81,55 @@ export function orbit(canvas: HTMLCanvasElement, solid: Solid): void {
     controls.rotateLeft(-KEY_TURN * way[0]);
     controls.rotateUp(-KEY_TURN * way[1]);
   };
-  draw();
+  const show = (solid: Solid): void => {
+    const [left, top, right, bottom] = solid.window;
+    const [across, down] = [(right - left) / 2, (bottom - top) / 2];
+    Object.assign(camera, { left: -across, right: across, top: down, bottom: -down });
+    camera.updateProjectionMatrix();
+    const old = parts;
+    parts = solid.strokes.length > 0 ? strokes(solid) : [solid.up ? coloured(solid) : surface(solid)];
+    scene.clear().add(...parts);
+    draw();
+    // Only now, so that their shaders are kept for the new ones.
+    for (const held of old.flatMap((part) => [part.geometry, part.material])) held.dispose();
+  };
+  show(first);
+  return show;
+}
+
+function floats(solid: Solid): Float32Array {
+  return new Float32Array(solid.points.slice().buffer);
+}
+
+function triangles(solid: Solid): BufferGeometry {
+  return new BufferGeometry()
+    .setAttribute("position", new BufferAttribute(floats(solid), 3))
+    .setIndex(new BufferAttribute(new Uint32Array(solid.triangles.slice().buffer), 1));
+}
+
+/** Its colours have the lighting in them. */
+function coloured(solid: Solid): Part {
+  const corners = Uint8Array.from(
+    { length: 3 * solid.colors.length },
+    (_, at) => solid.colors[3 * Math.floor(at / 9) + (at % 3)] ?? 0,
+  );
+  const geometry = triangles(solid).toNonIndexed();
+  geometry.setAttribute("tint", new BufferAttribute(corners, 3, true));
+  const material = new ShaderMaterial({
+    side: DoubleSide,
+    vertexShader: `attribute vec3 tint;
+      varying vec3 shade;
+      void main() {
+        shade = tint;
+        gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+      }`,
+    fragmentShader: "varying vec3 shade; void main() { gl_FragColor = vec4(shade, 1.0); }",
+  });
+  return new Mesh(geometry, material);
 }
 
 /** Lit from the upper left and darker with depth, as the picture is. */
-function surface(solid: Solid, geometry: BufferGeometry): Object3D {
-  geometry.setIndex(new BufferAttribute(new Uint32Array(solid.triangles.slice().buffer), 1));
+function surface(solid: Solid): Part {
   const material = new ShaderMaterial({
     vertexShader: `varying vec3 seen;
       void main() {
@@ -99,10 +143,11 @@ function surface(solid: Solid, geometry: BufferGeometry): Object3D {
         gl_FragColor = vec4(mix(vec3(16, 18, 27), vec3(244, 233, 205), shade) / 255.0, 1.0);
       }`,
   });
-  return new Mesh(geometry, material);
+  return new Mesh(triangles(solid), material);
 }
 
-function strokes(solid: Solid, points: Float32Array): Object3D[] {
+function strokes(solid: Solid): Part[] {
+  const points = floats(solid);
   let start = 0;
   return solid.strokes.map(([count, rgb, opacity, linewidth]) => {
     const ends = points.slice(start, start + 6 * count);

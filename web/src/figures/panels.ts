@@ -3,6 +3,7 @@
 import { el } from "../dom";
 import type { Panel, Solid } from "../protocol";
 import type { Download } from "./figure";
+import { Turnable } from "./turnable";
 
 /** Past this width a picture is being shrunk, and hard pixel edges would alias. */
 const CRISP_WIDTH = 720;
@@ -66,24 +67,10 @@ export function stills(panels: Panel[], columns: number, download?: Download): H
   return grid(cells, panels, columns);
 }
 
-/** A canvas that shows the picture until someone reaches for it. Without WebGL, it stays so. */
 function turnable(picture: HTMLImageElement, solid: Solid): HTMLElement {
   const { width, height, alt } = picture;
-  const title = "Drag, or use the arrow keys, to turn it. Ctrl and the wheel zoom.";
-  const canvas = el("canvas", {
-    width,
-    height,
-    title,
-    tabIndex: 0,
-    role: "img",
-    ariaLabel: alt,
-    className: "solid",
-  });
-  picture.onload = () => canvas.getContext("2d")?.drawImage(picture, 0, 0);
-  const start = async (): Promise<void> => {
-    canvas.onpointerenter = canvas.onfocus = picture.onload = null;
-    (await import("./orbit")).orbit(canvas, solid);
-  };
-  canvas.onpointerenter = canvas.onfocus = start;
+  const canvas = el("canvas", { width, height, role: "img", ariaLabel: alt });
+  const view = new Turnable(canvas);
+  picture.onload = () => view.show(solid) || canvas.getContext("2d")?.drawImage(picture, 0, 0);
   return canvas;
 }

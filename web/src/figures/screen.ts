@@ -3,10 +3,11 @@
 import { el } from "../dom";
 import type { Panel } from "../protocol";
 import { grid } from "./panels";
+import { Turnable } from "./turnable";
 
 export class Screen {
   readonly element = el("div");
-  private cells: { picture: HTMLCanvasElement; label: HTMLElement }[] = [];
+  private cells: { picture: HTMLCanvasElement; label: HTMLElement; view?: Turnable }[] = [];
   private shape = "";
 
   /** Takes the room that these panels need. */
@@ -27,9 +28,11 @@ export class Screen {
   async draw(panels: Panel[], columns: number): Promise<void> {
     const images = await Promise.all(panels.map(decode));
     this.arrange(panels, columns);
-    this.cells.forEach(({ picture, label }, place) => {
-      const [image, context] = [images[place], picture.getContext("2d")];
-      label.textContent = panels[place]?.label ?? "";
+    this.cells.forEach((cell, place) => {
+      const [image, solid] = [images[place], panels[place]?.solid];
+      cell.label.textContent = panels[place]?.label ?? "";
+      if (solid) cell.view ??= new Turnable(cell.picture);
+      const context = solid && cell.view?.show(solid) ? null : cell.picture.getContext("2d");
       if (image instanceof ImageData) context?.putImageData(image, 0, 0);
       else if (image) {
         context?.drawImage(image, 0, 0);

@@ -27,6 +27,7 @@ export class Box {
   private editor: Editor | undefined;
   private readonly name = el("span", "name");
   private readonly state = el("span", "state");
+  private readonly bar = el("progress", { hidden: true, ariaLabel: "Progress" });
   private readonly code = el("div", "code");
   private readonly unwatch: () => void;
 
@@ -50,7 +51,7 @@ export class Box {
     const run = button("Run", "Run this box (Shift-Enter)", () => host.send({ type: "run", id }));
     const stop = button("Stop", "Stop this box", () => host.send({ type: "stop", id }));
     stop.className = "stop";
-    const header = el("header", {}, this.name, this.state, el("span", "gap"), run, stop);
+    const header = el("header", {}, this.name, this.state, this.bar, el("span", "gap"), run, stop);
     this.element = el(
       "section",
       "box",
@@ -90,11 +91,14 @@ export class Box {
     this.element.dataset.status = status;
     this.element.dataset.outcome = this.output.outcome;
     this.element.classList.toggle("stale", stale);
-    const { seconds, fault, fps, device } = this.output;
+    const { seconds, fault, fps, device, progress } = this.output;
+    this.bar.hidden = !progress;
+    if (progress) this.bar.value = progress.done / progress.total;
+    const counted = progress && `${progress.done.toLocaleString()} of ${progress.total.toLocaleString()} ${progress.label}`;
     const said = {
       idle: "",
       queued: "waiting",
-      running: fps ? `${Math.round(fps)} fps` : "running",
+      running: counted ?? (fps ? `${Math.round(fps)} fps` : "running"),
       stopped: "stopped",
       done: formatSeconds(seconds),
     };

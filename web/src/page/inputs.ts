@@ -17,6 +17,7 @@ export class Inputs {
   readonly element = el("div", "inputs");
   private readonly widgets = new Map<string, Widget>();
   private readonly unread = new Set<string>();
+  private clicks = 0;
   private readonly unsent = new Map<string, Value>();
 
   constructor(
@@ -57,6 +58,9 @@ export class Inputs {
   /** The one in use is ahead of what the server says. */
   show(name: string, value: Value): void {
     const widget = this.widgets.get(name);
+    // After a reload, or in a second tab, the count goes on from the server's.
+    if (name === "pointer" && value instanceof Object && "clicks" in value)
+      this.clicks = Math.max(this.clicks, Number(value.clicks));
     if (!widget?.element.matches(":active, :has(:focus-visible)")) widget?.show(value);
   }
 
@@ -76,13 +80,17 @@ export class Inputs {
     if (!this.widgets.has("pointer") || !(picture instanceof HTMLElement)) return;
     const { panel, across, down } = picture.dataset;
     if (!panel) return;
-    if (event.type === "pointerdown") picture.setPointerCapture(event.pointerId);
+    if (event.type === "pointerdown") {
+      picture.setPointerCapture(event.pointerId);
+      this.clicks += 1;
+    }
     const { left, top, width, height } = picture.getBoundingClientRect();
     this.change("pointer", {
       x: ((event.clientX - left) / width) * Number(across),
       y: ((event.clientY - top) / height) * Number(down),
       pressed: event.buttons !== 0,
       panel: Number(panel),
+      clicks: this.clicks,
     });
     if (event.type !== "pointermove") this.flush();
   }

@@ -27,6 +27,7 @@ export class Output {
   readonly inputs = new Inputs(this.element, (name, value) => this.owner.set(name, value));
   readonly measures = new Map<string, Value>();
   fault: Fault | undefined;
+  progress: Extract<Event, { type: "progress" }> | undefined;
   seconds = 0;
   finished = false;
   fps = 0;
@@ -57,6 +58,7 @@ export class Output {
     if (run !== this.run) this.begin(run);
     events.forEach((event, index) => {
       if (event.type === "tail") this.showTail(event.omitted, event.lines);
+      else if (event.type === "progress") this.progress = event.done < event.total ? event : undefined;
       else if (event.type === "live") this.showLive(event);
       else if (from + index === this.received) {
         this.received += 1;
@@ -67,6 +69,7 @@ export class Output {
     this.element.classList.toggle("waiting", status === "queued");
     this.finished = status === "done" || status === "stopped";
     if (!this.finished) return;
+    this.progress = undefined;
     this.clip?.player.finish();
     discard(this.old.splice(0));
     if (status === "done" && !this.fault) this.inputs.settle();
@@ -90,6 +93,7 @@ export class Output {
     this.inputs.begin();
     this.rows.clear();
     this.fault = this.live = this.clip = this.lastPrint = this.tail = this.relabelError = undefined;
+    this.progress = undefined;
     this.measures.clear();
   }
 

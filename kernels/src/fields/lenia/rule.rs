@@ -1,12 +1,14 @@
 //! Lenia's kernels and growth curves, as Chan's program computes them.
 
 use fearless_simd::{f32x8, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::super::convolution::Response;
 use crate::fields::Field;
 use crate::{Error, Result, Size};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct LeniaRule {
     /// Of the kernel, in cells.
     pub radius: f64,
@@ -17,12 +19,14 @@ pub struct LeniaRule {
     pub sigma: f64,
     /// The height of each of the kernel's rings, innermost first.
     pub shells: Vec<f64>,
+    #[serde(rename = "kernel")]
     pub core: Core,
     pub growth: Growth,
 }
 
 /// The shape of one ring, across which `x` runs from 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Core {
     /// (4x(1 − x))⁴
     Polynomial,
@@ -35,7 +39,8 @@ pub enum Core {
 }
 
 /// With `d = (u − mu)/sigma`, each is twice one of these, less 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Growth {
     /// max(0, 1 − d²/9)⁴
     Polynomial,

@@ -37,8 +37,18 @@ impl Run {
         let (mass, mut centre) = look(start);
         let mut run =
             Self { end: start.clone(), steps, masses: vec![mass], displacement: [0.0; 2] };
-        for done in (0..steps).step_by(STRIDE as usize) {
-            run.end = run.end.step(STRIDE.min(steps - done));
+        let mut done = 0;
+        while done < steps {
+            let next = run.end.step(STRIDE.min(steps - done));
+            // A field that has died or set comes back to itself, and will do so from now on.
+            if next.cells == run.end.cells && steps - done >= STRIDE {
+                let laps = (steps - done) / STRIDE;
+                run.masses.extend(std::iter::repeat_n(run.mass(), laps as usize));
+                run.end = Lenia { steps: run.end.steps + laps * STRIDE, ..next };
+                done += laps * STRIDE;
+                continue;
+            }
+            (run.end, done) = (next, done + STRIDE);
             let (mass, now) = look(&run.end);
             if let Some((from, to)) = centre.zip(now) {
                 let way = shortest_way(from, to, start.size());

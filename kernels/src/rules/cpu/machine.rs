@@ -11,7 +11,7 @@ use super::super::scalar;
 use super::kernel::{Kernel, Program, place};
 use super::plane::Floats;
 
-/// Every run is a whole number of these.
+/// Every run of the interpreter is a whole number of these.
 pub const BATCH: usize = 128;
 /// Elements that go through a fold side by side. It is the same on every CPU.
 pub const GROUP: usize = 8;
@@ -55,10 +55,15 @@ impl<'a> Machine<'a> {
         Self { level, kernel, tables, scratch, places }
     }
 
-    /// Fills the first `len` of each output, a multiple of [`BATCH`].
+    /// The fewest elements that it can run. [`BATCH`] is a multiple of it.
+    pub fn grain(&self) -> usize {
+        if matches!(self.kernel.program, Program::Native(_)) { GROUP } else { BATCH }
+    }
+
+    /// Fills the first `len` of each output, a multiple of the grain.
     pub fn run(&mut self, inputs: &[&[f32]], outputs: &mut [&mut [f32]], len: usize, at: Place) {
         let Kernel { plan, program } = self.kernel;
-        assert!(len.is_multiple_of(BATCH) && plan.fields.is_none());
+        assert!(len.is_multiple_of(self.grain()) && plan.fields.is_none());
         assert!(inputs.len() == plan.inputs.len() && outputs.len() == plan.roots.len());
         assert!(inputs.iter().all(|input| input.len() >= len));
         assert!(outputs.iter().all(|output| output.len() >= len));

@@ -1,6 +1,7 @@
 //! The CPU engine: each pass is compiled once, and run over bands of elements on rayon.
 
 mod deposit;
+mod direct;
 mod interpreter;
 mod kernel;
 mod lookahead;
@@ -24,6 +25,7 @@ use super::model::{Deposit, Pass};
 use super::system::Clock;
 use super::{Domain, Model};
 use crate::{Result, memory};
+pub use direct::{Direct, Row};
 use kernel::{Kernel, Target};
 use pairs::Pairs;
 use plane::{Layout, Plane};

@@ -173,7 +173,7 @@ impl Scope {
         for (name, given) in map {
             let hint = || {
                 suggest(&name, known.keys().map(String::as_str))
-                    .or(Some("`init` names the channels".into()))
+                    .or(Some("`init` names the channels, or a habitat's `memory`".into()))
             };
             let channels = known
                 .get(name.as_str())

@@ -13,6 +13,7 @@ mod trails;
 
 use crate::script::declare::Api;
 pub use functions::Color;
+pub use record::record_contact;
 pub use traced::{Numbers, Traced, Vector};
 
 pub fn declare(api: &mut Api) {

@@ -1,6 +1,7 @@
 //! Calling an author's closures, once each, to record a model.
 
 use indexmap::IndexMap;
+use orbium_kernels::Size;
 use orbium_kernels::fields::trail::{self, Trail};
 use orbium_kernels::rules::{Boundary, Domain, Expr, Look, Model, Recorder, Shader, World};
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
@@ -66,14 +67,7 @@ pub struct Plan {
 impl Plan {
     pub fn record(&self, context: &NativeCallContext) -> Outcome<Model> {
         Model::record(self.world, |model| {
-            let scope = Scope {
-                size: self.world.size,
-                channels: Default::default(),
-                parameters: IndexMap::new(),
-                near: None,
-                witness: 0.0.into(),
-            };
-            let mut recording = Recording { context, model, scope };
+            let mut recording = Recording::new(context, model, self.world.size);
             for (name, given) in &self.params {
                 recording.claim(name)?;
                 let numbers = Numbers::named(name, given.clone())?;
@@ -124,6 +118,53 @@ impl Plan {
     }
 }
 
+/// Some channels, each with its number of components.
+type Named<'a> = &'a [(&'a str, usize)];
+
+/// Records a rule for particles that have some channels already: those that it is given, and then those that it writes.
+pub fn record_contact(
+    context: &NativeCallContext,
+    model: &Recorder,
+    (given, written): (Named, Named),
+    memory: Option<FnPtr>,
+    rule: Option<FnPtr>,
+) -> Outcome<()> {
+    let (mut recording, domain, mut next) =
+        (Recording::new(context, model, Size::row(1)), Domain::Particles, 0..);
+    let known = &mut recording.scope.channels[domain as usize];
+    known.extend(
+        given
+            .iter()
+            .chain(written)
+            .map(|&(name, parts)| (name.into(), next.by_ref().take(parts).collect())),
+    );
+    known.extend([("x".into(), vec![0]), ("y".into(), vec![1])]);
+    let call = |recording: &Recording, option, closure: FnPtr| {
+        let map = recording.map(option, &closure, &[Role::Own(domain)])?;
+        match given
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(["x", "y"])
+            .find(|&name| map.contains_key(name))
+        {
+            Some(name) => Err(Failure::about(name, "is given to a foot, and cannot be written")
+                .hint("move it with a `force`".to_owned())),
+            None => Ok(map),
+        }
+    };
+    if let Some(memory) = memory {
+        let first = call(&recording, "memory", memory)?;
+        first.iter().try_for_each(|(name, value)| {
+            recording.channel(domain, name, Operand::named(name, value.clone())?.len())
+        })?;
+        model.start(domain, &recording.scope.writes(domain, first)?);
+    }
+    if let Some(rule) = rule {
+        model.pass(domain, &recording.scope.writes(domain, call(&recording, "contact", rule)?)?);
+    }
+    Ok(())
+}
+
 fn no_deposits(option: &str) -> Outcome<()> {
     if Model::has_loose_deposits() {
         Err(Failure::about(option, "cannot deposit").hint("deposit in `rule`".to_owned()))
@@ -138,7 +179,36 @@ struct Recording<'a> {
     scope: Scope,
 }
 
-impl Recording<'_> {
+impl<'a> Recording<'a> {
+    fn new(context: &'a NativeCallContext<'a>, model: &'a Recorder, size: Size) -> Self {
+        let scope = Scope {
+            size,
+            channels: Default::default(),
+            parameters: IndexMap::new(),
+            near: None,
+            witness: 0.0.into(),
+        };
+        Self { context, model, scope }
+    }
+
+    /// Adds a number or a vector, unless there is one of that name.
+    fn channel(&mut self, domain: Domain, name: &str, len: usize) -> Outcome<()> {
+        if !self.scope.channels[domain as usize].contains_key(name) {
+            self.claim(name)?;
+            let parts = if len == 1 {
+                vec![name.into()]
+            } else {
+                ["x", "y", "z"][..len].iter().map(|axis| format!("{name}.{axis}")).collect()
+            };
+            let channels = parts
+                .iter()
+                .map(|part: &String| self.model.channel(domain, part))
+                .collect::<Result<_, _>>()?;
+            self.scope.channels[domain as usize].insert(name.into(), channels);
+        }
+        Ok(())
+    }
+
     fn start(
         &mut self,
         domain: Domain,
@@ -178,21 +248,7 @@ impl Recording<'_> {
                 first.insert(name.into(), Dynamic::ZERO);
             }
         }
-        for (name, len) in sizes {
-            if !self.scope.channels[domain as usize].contains_key(&name) {
-                self.claim(&name)?;
-                let parts = if len == 1 {
-                    vec![name.clone()]
-                } else {
-                    ["x", "y", "z"][..len].iter().map(|axis| format!("{name}.{axis}")).collect()
-                };
-                let channels = parts
-                    .iter()
-                    .map(|part| self.model.channel(domain, part))
-                    .collect::<Result<_, _>>()?;
-                self.scope.channels[domain as usize].insert(name, channels);
-            }
-        }
+        sizes.into_iter().try_for_each(|(name, len)| self.channel(domain, &name, len))?;
         if self.scope.channels[domain as usize].is_empty() {
             return Err(Failure::about("init", "must name at least one channel")
                 .hint("write `init: |c| #{ t: 0 }`".to_owned()));
