@@ -52,7 +52,7 @@ line: number,
  */
 column: number, message: string, hint?: string, };
 
-export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "live", number: number, fps: number, figure: Figure, legend: Array<string>, readings: Array<Event>, reads: Array<string>, } | { "type": "input", name: string, control: Control, value: Value, } | { "type": "device", name: string, gpu: boolean, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, };
+export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "live", number: number, fps: number, figure: Figure, legend: Array<string>, readings: Array<Event>, reads: Array<string>, } | { "type": "progress", label: string, done: number, total: number, } | { "type": "input", name: string, control: Control, value: Value, } | { "type": "device", name: string, gpu: boolean, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, };
 
 export type Value = null | boolean | bigint | number | string | Array<Value> | { [key in string]: Value };
 
@@ -72,7 +72,7 @@ excerpt: string, };
 
 export type Origin = { "in": "own" } | { "in": "box", "name": string } | { "in": "file", "name": string };
 
-export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "live" } | { "kind": "plot" } & Plot | { "kind": "table" } & Table | { "kind": "file", name: string, file: Saved, };
+export type Figure = { "kind": "image", panel: Panel, } | { "kind": "montage", panels: Array<Panel>, columns: number, } | { "kind": "clip", frames: number, seconds: number, columns: number, } | { "kind": "live" } | { "kind": "plot", plot: Plot, svg: string, keys: Array<[string, number]>, } | { "kind": "table" } & Table | { "kind": "file", name: string, file: Saved, };
 
 export type Panel = { label: string, width: number, height: number, 
 /**
@@ -115,7 +115,15 @@ strokes: Array<[number, [number, number, number], number, number]>,
 /**
  * The left, top, right and bottom of the picture. A mesh's holds the sphere round its bounds.
  */
-window: [number, number, number, number], };
+window: [number, number, number, number], 
+/**
+ * For a whole scene: the axis through the origin that it is turned round.
+ */
+up: [number, number, number] | null, 
+/**
+ * Three bytes for each triangle, or for none.
+ */
+colors: Uint8Array<ArrayBuffer>, };
 
 export type Plot = { series: Array<Series>, x_label: string | null, y_label: string | null, x_range: [number, number] | null, y_range: [number, number] | null, log_x: boolean, log_y: boolean, 
 /**
@@ -123,10 +131,22 @@ export type Plot = { series: Array<Series>, x_label: string | null, y_label: str
  */
 points: boolean, };
 
-export type Series = { label: string, x: Array<number>, y: Array<number>, };
+export type Series = { label: string, x: Array<number>, y: Array<number>, 
+/**
+ * A low and a high for each point, or for none.
+ */
+band: Array<[number, number]>, 
+/**
+ * It is drawn in grey.
+ */
+is_control: boolean, };
 
 export type Table = { 
 /**
  * Empty for a table with no heading row.
  */
-columns: Array<string>, rows: Array<Array<Value>>, };
+columns: Array<string>, rows: Array<Array<Value>>, 
+/**
+ * For a heat map, each cell's colour.
+ */
+shades: Array<Array<[number, number, number] | null>>, };
