@@ -7,10 +7,13 @@ pub mod cli;
 pub mod document;
 pub mod worker;
 
+mod bundle;
 mod diagnostic;
 mod events;
+mod examples;
 mod export;
 mod files;
+mod gallery;
 mod script;
 mod server;
 mod session;

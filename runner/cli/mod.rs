@@ -1,5 +1,7 @@
 //! The command line. Each command is a thin layer over the parts that do the work.
 
+mod check;
+mod export;
 mod record;
 mod replay;
 mod run;
@@ -7,15 +9,18 @@ mod serve;
 mod terminal;
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser};
 
 use crate::session::headless::Headless;
-use crate::worker::{self, Limits, Pool};
+use crate::worker::{self, Cache, Limits, Pool};
+use crate::script::Reference;
+use crate::{examples, files};
 
 /// A notebook-style runner for literate pages about artificial life.
 #[derive(Parser)]
@@ -32,6 +37,17 @@ enum Command {
     Replay(replay::Replay),
     /// Write a transcript of a page.
     Record(record::Record),
+    /// Write a page as one HTML file, or a folder as a site.
+    Export(export::Export),
+    /// Start a page.
+    New {
+        file: PathBuf,
+        /// Copy a built-in example, such as `tour`.
+        #[arg(long, value_name = "EXAMPLE")]
+        from: Option<String>,
+    },
+    /// Find errors in pages without running them.
+    Check(check::Check),
     /// Show the reference for a function, property or option, or all of it.
     Doc { name: Option<String> },
     #[command(hide = true)]
@@ -55,6 +71,19 @@ struct Resources {
     device: Option<crate::script::Device>,
 }
 
+#[derive(Args)]
+struct Caching {
+    /// Compute every box afresh, and keep nothing.
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl Caching {
+    fn wanted(&self) -> bool {
+        !self.no_cache
+    }
+}
+
 /// Whether everything held.
 type Verdict = Result<bool>;
 
@@ -65,6 +94,12 @@ pub fn main() -> ExitCode {
         Command::Run(run) => one_thread()?.block_on(run.execute()),
         Command::Replay(replay) => one_thread()?.block_on(replay.execute()),
         Command::Record(record) => one_thread()?.block_on(record.execute()),
+        Command::Export(export) => one_thread()?.block_on(export.execute()),
+        Command::New { file, from } => {
+            examples::create(&file, from.as_deref()).with_context(|| format!("cannot make {}", file.display()))?;
+            terminal::say(&format!("wrote {0}; `orbium serve {0}` opens it", file.display())).map(|()| true)
+        }
+        Command::Check(check) => check.execute(),
         Command::Doc { name } => doc(name.as_deref()),
         Command::Worker { memory } => worker::serve(memory).map(|()| true),
     };
@@ -79,16 +114,16 @@ pub fn main() -> ExitCode {
 
 fn doc(name: Option<&str>) -> Verdict {
     let Some(name) = name else {
-        return terminal::say(crate::script::reference().trim_end()).map(|()| true);
+        return terminal::say(Reference::get().markdown().trim_end()).map(|()| true);
     };
-    let entry = crate::script::look_up(name).map_err(|hint| {
+    let entry = Reference::get().look_up(name).map_err(|hint| {
         anyhow!("`{name}` is not in the reference; {}", hint.unwrap_or_default())
     })?;
     terminal::say(entry.trim_end()).map(|()| true)
 }
 
 impl Resources {
-    fn pool(&self, warm: bool) -> Result<Arc<Pool>> {
+    fn pool(&self, warm: bool, cached: bool) -> Result<Arc<Pool>> {
         let cores = self.threads.map_or_else(
             || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             usize::from,
@@ -98,13 +133,30 @@ impl Resources {
             cores,
             self.device,
             warm,
+if cached { Cache::new()? } else { None },
         )?))
     }
 
-    fn open(&self, document: &std::path::Path, frames: u64) -> Result<Headless> {
-        Headless::open(document, frames, self.pool(false)?)
+    fn open(&self, document: &Path, frames: u64, cached: bool) -> Result<Headless> {
+        Headless::open(document, frames, self.pool(false, cached)?)
             .with_context(|| format!("cannot read {}", document.display()))
     }
+}
+
+fn pages(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    gather(paths, &examples::EXTENSIONS, "pages")
+}
+
+/// The files that are named, and those with one of the extensions in the folders that are, each once.
+fn gather(paths: &[PathBuf], extensions: &[&str], what: &str) -> Result<Vec<PathBuf>> {
+    let mut all = indexmap::IndexSet::new();
+    for path in paths {
+        let is_folder = path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir();
+        let found: Vec<_> = if is_folder { files::find(path, extensions).collect() } else { vec![path.clone()] };
+        ensure!(!found.is_empty(), "there are no {what} in {}", path.display());
+        all.extend(found);
+    }
+    Ok(all.into_iter().collect())
 }
 
 fn memory(text: &str) -> Result<usize, String> {

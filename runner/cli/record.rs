@@ -22,7 +22,7 @@ pub struct Record {
 impl Record {
     pub async fn execute(self) -> Verdict {
         let (mut page, target) = (
-            self.resources.open(&self.document, crate::session::headless::FRAMES)?,
+            self.resources.open(&self.document, crate::session::headless::FRAMES, false)?,
             self.output.display(),
         );
         ensure!(
@@ -32,13 +32,13 @@ impl Record {
         );
         let indices = page.static_boxes();
         let bar = terminal::progress(indices.len());
-        page.run(&indices, |_, _| bar.inc(1)).await;
+        page.run(&indices, |_, _| bar.inc(1), |words| bar.set_message(words)).await;
         drop(bar);
 
         let mut problems = page.diagnostics();
         for &index in &indices {
             problems.extend(
-                page.failed_checks(index).map(|(_, failure)| failure).chain(page.error(index)),
+                page.problems(index)
             );
             let not_numbers = page.output(index).measures().filter(|(_, value)| !value.same(value));
             problems.extend(not_numbers.map(|(name, _)| {

@@ -20,6 +20,9 @@ pub struct Replay {
     /// Write a JUnit report, with a case for each box.
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write an HTML report to this folder, with what was expected beside what was found.
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
     /// Replay only every Nth transcript, starting from the Ith.
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
     shard: (usize, usize),
@@ -29,21 +32,17 @@ pub struct Replay {
 
 impl Replay {
     pub async fn execute(self) -> Verdict {
-        let (paths, pool) = (self.transcripts()?, self.resources.pool(false)?);
+        let (paths, pool) = (self.transcripts()?, self.resources.pool(false, false)?);
         let (bar, mut replays, mut unusable) = (terminal::progress(paths.len()), Vec::new(), 0);
         for path in &paths {
             let start = std::time::Instant::now();
-            let progress = |name: &str| bar.set_message(format!("{}: {name}", path.display()));
+            let progress = |name: String| bar.set_message(format!("{}: {name}", path.display()));
             let replay = transcript::Replay::run(path, self.update, pool.clone(), progress)
                 .await
                 .unwrap_or_else(|error| {
                     unusable += 1;
                     let failure = Diagnostic::new(0, 0, "", format!("{error:#}"));
-                    let case = transcript::Case {
-                        name: "(transcript)".into(),
-                        seconds: 0.0,
-                        failures: vec![failure],
-                    };
+                    let case = transcript::Case::new("(transcript)", 0.0, vec![failure]);
                     transcript::Replay { path: path.clone(), cases: vec![case], updated: false }
                 });
             bar.suspend(|| terminal::say(&summary(&replay, start.elapsed().as_secs_f64())))?;
@@ -59,6 +58,9 @@ impl Replay {
             write(transcript::junit::xml(&replays)?)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
+        if let Some(folder) = &self.report {
+            transcript::report::write(folder, &replays).with_context(|| format!("cannot write to {}", folder.display()))?;
+        }
         let (passed, failed): (Vec<_>, Vec<_>) = replays
             .iter()
             .flat_map(|replay| &replay.cases)
@@ -69,23 +71,9 @@ impl Replay {
     }
 
     fn transcripts(&self) -> Result<Vec<PathBuf>> {
-        let mut all = indexmap::IndexSet::new();
-        for path in &self.paths {
-            let is_folder = std::fs::metadata(path)
-                .with_context(|| format!("cannot read {}", path.display()))?
-                .is_dir();
-            let found: Vec<_> = if is_folder {
-                files::find(path, &["yaml", "yml"]).collect()
-            } else {
-                vec![path.clone()]
-            };
-            ensure!(!found.is_empty(), "there are no transcripts in {}", path.display());
-            ensure!(
-                !files::has_extension(path, &["md"]),
-                "{} is a page; `orbium record` makes a transcript of it",
-                path.display()
-            );
-            all.extend(found);
+        let all = super::gather(&self.paths, &["yaml", "yml"], "transcripts")?;
+        if let Some(page) = all.iter().find(|path| files::has_extension(path, &["md"])) {
+            anyhow::bail!("{} is a page; `orbium record` makes a transcript of it", page.display());
         }
         Ok(all.into_iter().skip(self.shard.0 - 1).step_by(self.shard.1).collect())
     }

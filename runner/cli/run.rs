@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
-use super::{Resources, Verdict, terminal};
+use super::{Caching, Resources, Verdict, terminal};
 use crate::diagnostic::suggest;
 use crate::events::{Event, Figure, Output, Value};
 use crate::session::headless::{FRAMES, Headless};
@@ -25,22 +25,25 @@ pub struct Run {
     /// How many frames a live loop gets.
     #[arg(long, value_name = "N", default_value_t = FRAMES, value_parser = clap::value_parser!(u64).range(1..))]
     frames: u64,
-    /// Write each figure to this folder, as BOX-N.png, or BOX-N.json for a plot or table.
+    /// Write each figure to this folder, as BOX-N.png and in whatever other forms it has.
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// What `--out` writes a clip as. Several may be given, with commas between.
+    #[arg(long, value_name = "FORMAT", value_delimiter = ',', default_value = "apng", requires = "out")]
+    clips: Vec<export::ClipFormat>,
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
-    /// Compute every box afresh, as the command line always does.
-    #[arg(long)]
-    no_cache: bool,
+    #[command(flatten)]
+    caching: Caching,
     #[command(flatten)]
     resources: Resources,
 }
 
 impl Run {
     pub async fn execute(self) -> Verdict {
-        let mut page = self.resources.open(&self.document, self.frames)?;
+        anyhow::ensure!(!self.clips.contains(&export::ClipFormat::Mp4) || export::has_ffmpeg(), "MP4 needs ffmpeg on the PATH");
+        let mut page = self.resources.open(&self.document, self.frames, self.caching.wanted())?;
         let indices = self.chosen(&page)?;
         indices.iter().for_each(|&index| page.set(index, &self.set.iter().cloned().collect()));
         let (bar, mut written) = (terminal::progress(indices.len()), Ok(()));
@@ -49,7 +52,7 @@ impl Run {
             if written.is_ok() {
                 written = bar.suspend(|| self.finished(page, index));
             }
-        })
+        }, |words| bar.set_message(words))
         .await;
         drop(bar);
         written?;
@@ -98,24 +101,23 @@ impl Run {
     fn finished(&self, page: &Headless, index: usize) -> Result<()> {
         let (code_box, output) = (&page.page().boxes[index], page.output(index));
         if let Some(folder) = &self.out {
-            write_figures(folder, &code_box.name, output)
+            write_figures(folder, &code_box.name, output, &self.clips)
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
         if self.json {
             return Ok(());
         }
         let heading = format!(
-            "── {} (line {}, {})",
+            "── {} (line {}, {}{})",
             code_box.name,
             code_box.line(),
-            duration(output.seconds().unwrap_or(0.0))
+            duration(output.seconds().unwrap_or(0.0)),
+if output.is_cached() { ", cached" } else { "" }
         );
         terminal::say(&terminal::plain(
             &[heading].into_iter().chain(lines(output)).collect::<Vec<_>>().join("\n"),
         ))?;
-        let failures =
-            page.failed_checks(index).map(|(_, failure)| failure).chain(page.error(index));
-        failures.for_each(|failure| terminal::report(&failure, &self.document));
+page.problems(index).for_each(|failure| terminal::report(&failure, &self.document));
         Ok(())
     }
 }
@@ -146,6 +148,7 @@ fn as_json(page: &Headless, index: usize) -> serde_json::Value {
         "line": code_box.line(),
         "status": status(output),
         "seconds": output.seconds(),
+        "cached": output.is_cached(),
         "prints": output.prints(),
         "measures": output.measures().map(|(name, value)| (name.into(), value.json())).collect::<serde_json::Map<_, _>>(),
         "checks": output.checks().map(|(claim, holds, _)| json!({ "claim": claim, "holds": holds })).collect::<Vec<_>>(),
@@ -200,10 +203,10 @@ fn lines(output: &Output) -> Vec<String> {
     lines
 }
 
-fn write_figures(folder: &Path, name: &str, output: &Output) -> Result<()> {
+fn write_figures(folder: &Path, name: &str, output: &Output, clips: &[export::ClipFormat]) -> Result<()> {
     std::fs::create_dir_all(folder)?;
     for (index, drawn) in output.figures().iter().enumerate() {
-        for (ending, bytes) in export::files(drawn)? {
+        for (ending, bytes) in export::files(drawn, clips)? {
             files::replace(&folder.join(format!("{name}-{}{ending}", index + 1)), &bytes)?;
         }
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use super::{Resources, Verdict, terminal};
+use super::{Caching, Resources, Verdict, terminal};
 use crate::server::{Library, Server};
 
 #[derive(clap::Args)]
@@ -19,12 +19,14 @@ pub struct Serve {
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
+    caching: Caching,
+    #[command(flatten)]
     resources: Resources,
 }
 
 impl Serve {
     pub async fn execute(self) -> Verdict {
-        let library = Library::new(&self.path, self.resources.pool(true)?)
+        let library = Library::new(&self.path, self.resources.pool(true, self.caching.wanted())?)
             .with_context(|| format!("cannot serve {}", self.path.display()))?;
         let server = Server::bind(self.port, library).await?;
         terminal::say(&server.url())?;

@@ -61,15 +61,12 @@ impl Page {
             out + prefix + fence(form).as_str() + &text[closing.end..]
         }
     }
+}
 
-    /// The text with a new box at its end.
-    pub fn with_new_box(&self, code: &str) -> String {
-        let fence = fence(form_for(Form::Fenced { mark: '`', length: 3, tagged: true }, code));
-        let ending = if self.text().contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = if self.text().ends_with('\n') { "\n" } else { "\n\n" };
-        [self.text(), &format!("{gap}{fence}rhai\n{code}\n{fence}\n").replace('\n', ending)]
-            .concat()
-    }
+/// A whole new box.
+pub fn fenced(code: &str) -> String {
+    let fence = fence(form_for(Form::Fenced { mark: '`', length: 3, tagged: true }, code));
+    format!("{fence}rhai\n{code}\n{fence}\n")
 }
 
 fn form_for(old: Form, code: &str) -> Form {

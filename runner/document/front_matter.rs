@@ -10,6 +10,9 @@ use crate::transcript::yaml;
 pub struct FrontMatter {
     pub title: Option<String>,
     pub summary: Option<String>,
+    /// The name of a box.
+    #[serde(rename = "cover_box")]
+    pub thumbnail: Option<String>,
 }
 
 pub fn take(source: &mut Source) -> FrontMatter {

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
@@ -11,7 +10,16 @@ use super::{Page, inline, markdown};
 impl Page {
     /// Box `n` goes in `<div data-box="n">`.
     pub fn html(&self) -> String {
-        SANITISER.clean(&self.unsanitised_html()).to_string()
+        self.html_with(|url| url.into())
+    }
+
+    /// With each relative address rewritten.
+    pub fn html_with(&self, address: impl Fn(&str) -> String + Send + Sync) -> String {
+        fn evaluator<F: Fn(&str) -> Option<Cow<'_, str>>>(evaluate: F) -> F {
+            evaluate
+        }
+        let relative = ammonia::UrlRelative::Custom(Box::new(evaluator(|url| Some(address(url).into()))));
+        sanitiser().url_relative(relative).clean(&self.unsanitised_html()).to_string()
     }
 
     pub(super) fn unsanitised_html(&self) -> String {
@@ -67,7 +75,7 @@ impl Page {
     }
 }
 
-static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
+fn sanitiser<'a>() -> ammonia::Builder<'a> {
     let mut builder = ammonia::Builder::default();
     for heading in ["h1", "h2", "h3", "h4", "h5", "h6"] {
         builder.add_tag_attributes(heading, ["id"]);
@@ -77,6 +85,7 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
         .add_tag_attributes("input", ["checked"])
         .set_tag_attribute_value("input", "type", "checkbox")
         .set_tag_attribute_value("input", "disabled", "")
+        .set_tag_attribute_value("input", "aria-label", "Done")
         .add_tag_attributes("details", ["open"])
         .add_tag_attributes("code", ["class"])
         .add_tag_attributes("div", ["data-box", "id"])
@@ -90,4 +99,4 @@ static SANITISER: LazyLock<ammonia::Builder> = LazyLock::new(|| {
             (!foreign_class).then_some(Cow::Borrowed(value))
         });
     builder
-});
+}

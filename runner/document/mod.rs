@@ -4,6 +4,7 @@
 //! of a *shadow* of the text, byte for byte, so that a stock CommonMark parser can read the rest
 //! and every offset that it reports is an offset into the file.
 
+mod arrange;
 mod bare;
 mod boxes;
 mod edit;
@@ -32,6 +33,7 @@ pub const MAX_BOXES: usize = 5000;
 pub struct Page {
     pub title: Option<String>,
     pub summary: Option<String>,
+    thumbnail: Option<String>,
     pub headings: Vec<Heading>,
     pub boxes: Vec<CodeBox>,
     /// In order of line.
@@ -56,6 +58,7 @@ impl Page {
                 .title
                 .or_else(|| outline.headings.first().map(|heading| heading.text.clone())),
             summary: front.summary.or(outline.first_paragraph),
+thumbnail: front.thumbnail,
             headings: outline.headings,
             boxes: outline.boxes,
             diagnostics,
@@ -76,6 +79,12 @@ impl Page {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.boxes.iter().map(|code_box| code_box.name.as_str())
+    }
+
+    /// The boxes to try, in turn, for a thumbnail.
+    pub fn pictured(&self) -> Vec<usize> {
+        let candidates = self.thumbnail.iter().filter_map(|name| self.find(name)).chain(0..self.boxes.len());
+        candidates.filter(|&index| self.boxes[index].kind == Kind::Static).take(3).collect()
     }
 
     /// Each `{{ box.measure }}`, with a way to report a problem with it.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Plot, Series};
+use super::{Plot, Series, escaped};
 
 pub const SIZE: [f64; 2] = [680.0, 300.0];
 const ACROSS: [f64; 2] = [64.0, SIZE[0] - 20.0];
@@ -22,12 +22,6 @@ fn plain(number: f64) -> String {
     } else {
         format!("{number:e}")
     }
-}
-
-pub fn escaped(text: &str) -> String {
-    let mut safe = String::new();
-    let _ = pulldown_cmark_escape::escape_html(&mut safe, &text.replace(char::is_control, " "));
-    safe
 }
 
 impl Plot {

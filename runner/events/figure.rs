@@ -59,11 +59,11 @@ pub struct Panel {
     pub height: usize,
     /// The extent of what it shows, in the model's units.
     pub world: [usize; 2],
-    /// A PNG, or else plain red, green, blue and alpha bytes.
+    /// A PNG, or in an export perhaps a smaller JPEG. Or else plain red, green, blue and alpha bytes.
     #[serde(with = "serde_bytes")]
     #[cfg_attr(test, ts(type = "Uint8Array<ArrayBuffer>"))]
     pub data: Vec<u8>,
-    pub is_png: bool,
+    pub is_encoded: bool,
     /// Of the size and the colours, so it does not depend on how they are encoded.
     pub digest: String,
     /// What it shows, as a file.
@@ -108,7 +108,7 @@ impl Panel {
             height,
             world,
             data: Vec::new(),
-            is_png: true,
+            is_encoded: true,
             digest,
             saved: None,
             solid: None,
@@ -125,7 +125,7 @@ impl Panel {
             Pixels::Colors(colors) if encoding == Encoding::Fleeting => {
                 return Ok(Self {
                     data: bytemuck::cast_slice(colors).into(),
-                    is_png: false,
+                    is_encoded: false,
                     ..blank
                 });
             }

@@ -85,9 +85,10 @@ pub enum Event {
         digest: Option<String>,
     },
     Error(Fault),
-    /// Always the last event.
+    /// Always the last event. If the run comes from the cache, the time is that which it once took.
     Done {
         seconds: f64,
+        cached: bool,
     },
 }
 
@@ -145,4 +146,11 @@ pub enum Origin {
 /// 16 hex digits that stand for some bytes.
 pub fn digest(hash: blake3::Hash) -> String {
     hash.to_hex()[..16].into()
+}
+
+/// Text that stays text in HTML or SVG. XML allows no control characters but these.
+pub fn escaped(text: &str) -> String {
+    let (mut safe, is_banned) = (String::new(), |c: char| c.is_control() && !"\n\t".contains(c) || "\u{fffe}\u{ffff}".contains(c));
+    let _ = pulldown_cmark_escape::escape_html(&mut safe, &text.replace(is_banned, " "));
+    safe
 }

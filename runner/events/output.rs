@@ -122,10 +122,14 @@ impl Output {
         })
     }
 
+    pub fn is_cached(&self) -> bool {
+        matches!(self.iter().next_back(), Some(Event::Done { cached: true, .. }))
+    }
+
     /// How long the run took, once it is over.
     pub fn seconds(&self) -> Option<f64> {
         match self.iter().next_back()? {
-            Event::Done { seconds } => Some(*seconds),
+            Event::Done { seconds, .. } => Some(*seconds),
             _ => None,
         }
     }

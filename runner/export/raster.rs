@@ -13,21 +13,17 @@ const LEAST_SIDE: usize = 256;
 const GAP: usize = 4;
 const MAX_PIXELS: usize = 1 << 28;
 
-pub fn png(drawn: &Drawn) -> Result<Vec<u8>> {
-    let sheet = Sheet::new(drawn)?;
+pub fn png(sheet: &Sheet) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, sheet.size[0] as u32, sheet.size[1] as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
-    if let Figure::Clip { frames, seconds, .. } = drawn.figure {
+    if let Some(delay) = sheet.delay {
         encoder.set_animated(sheet.frames.len() as u32, 0)?;
-        encoder.set_frame_delay((1000.0 * seconds / *frames as f64).round() as u16, 1000)?;
+        encoder.set_frame_delay((1000.0 * delay).round() as u16, 1000)?;
     }
     let mut writer = encoder.write_header()?;
-    sheet
-        .frames
-        .iter()
-        .try_for_each(|panels| anyhow::Ok(writer.write_image_data(&sheet.draw(panels)?)?))?;
+    sheet.pictures().try_for_each(|picture| anyhow::Ok(writer.write_image_data(&picture?)?))?;
     writer.finish()?;
     Ok(bytes)
 }
@@ -66,17 +62,19 @@ pub fn distance(drawn: &Drawn, reference: &[u8]) -> Result<f64> {
     Ok(total as f64 / (255 * 3 * sheet.size[0] * sheet.size[1] * sheet.frames.len()) as f64)
 }
 
-struct Sheet<'a> {
+pub struct Sheet<'a> {
+    /// For a clip, the seconds of each frame.
+    pub delay: Option<f64>,
     frames: Vec<&'a [Panel]>,
     columns: usize,
     /// The longer side that panels are enlarged towards.
     side: usize,
     cell: [usize; 2],
-    size: [usize; 2],
+    pub size: [usize; 2],
 }
 
 impl<'a> Sheet<'a> {
-    fn new(drawn: &Drawn<'a>) -> Result<Self> {
+    pub fn new(drawn: &Drawn<'a>) -> Result<Self> {
         let (frames, columns) = drawn
             .panels()
             .with_context(|| format!("a {} is not a picture", drawn.figure.kind()))?;
@@ -98,7 +96,12 @@ impl<'a> Sheet<'a> {
             size[0],
             size[1]
         );
-        Ok(Self { frames, columns, side, cell, size })
+        let delay = if let Figure::Clip { frames, seconds, .. } = drawn.figure { Some(seconds / *frames as f64) } else { None };
+        Ok(Self { delay, frames, columns, side, cell, size })
+    }
+
+    pub fn pictures(&self) -> impl Iterator<Item = Result<RgbImage>> {
+        self.frames.iter().map(|panels| self.draw(panels))
     }
 
     fn draw(&self, panels: &[Panel]) -> Result<RgbImage> {
@@ -127,8 +130,8 @@ fn scale(panel: &Panel, side: usize) -> usize {
     side / panel.width.max(panel.height)
 }
 
-fn decode(panel: &Panel) -> Result<DynamicImage> {
-    if panel.is_png {
+pub fn decode(panel: &Panel) -> Result<DynamicImage> {
+    if panel.is_encoded {
         return Ok(DynamicImage::from_decoder(PngDecoder::new(Cursor::new(&panel.data))?)?);
     }
     Ok(image::RgbaImage::from_raw(panel.width as u32, panel.height as u32, panel.data.clone())

@@ -166,19 +166,26 @@ fn read(host: &Host, importer: &Origin, name: &str) -> Outcome<(Origin, Arc<str>
         (_, Some(script)) => return Ok((Origin::Box(name.into()), script.clone())),
         _ => Path::new(""),
     };
-    let file = format!("{}.rhai", name.strip_suffix(".rhai").unwrap_or(name));
-    let path = folder.join(&file);
+    let path = module_path(folder, name);
     let (text, path) = (data::reported(host, &path).and_then(files::text), data::slashed(&path));
     match text {
         Ok(text) => Ok((
             Origin::File(path),
-            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into(),
+            module_text(&text).into(),
         )),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(Failure::new(format!(
             "cannot import `{name}`: there is no box of that name, and no file `{path}`"
         ))),
         Err(error) => Err(Failure::new(format!("cannot import `{path}`: {error}"))),
     }
+}
+
+pub fn module_path(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{}.rhai", name.strip_suffix(".rhai").unwrap_or(name)))
+}
+
+pub fn module_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Runs one box of Rhai against the kernels, and reports what happens as events.
 
 mod callback;
+mod check;
 mod data;
 mod declare;
 mod device;
@@ -11,7 +12,7 @@ mod library;
 mod lints;
 mod problem;
 mod progress;
-mod reference;
+pub mod reference;
 mod remote;
 mod switch;
 #[cfg(test)]
@@ -19,17 +20,18 @@ mod tests;
 mod unit;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, OptimizationLevel};
 use serde::{Deserialize, Serialize};
 
 use crate::events::{Event, Fault, Origin};
-use crate::files::Folder;
+use crate::files::{self, Folder};
 pub use device::{Device, Policy};
-pub use imports::Needs;
-pub use reference::{look_up, reference};
+pub use imports::{Needs, module_path, module_text};
+pub use check::check;
+pub use reference::Reference;
 pub use remote::{Controls, Inputs, Remote};
 use unit::Unit;
 
@@ -48,6 +50,8 @@ pub struct Job {
     pub policy: Policy,
     /// If no one is watching, a live loop ends after so many frames.
     pub frames: Option<u64>,
+    /// Those frames are kept as a clip.
+    pub films: bool,
 }
 
 /// Which files a page may read.
@@ -56,6 +60,20 @@ pub struct Access {
     /// Where relative paths start.
     pub base: PathBuf,
     pub root: Folder,
+}
+
+impl Access {
+    /// On the command line, a page may read under the current folder if it lies there, and else under its own.
+    pub fn for_page(path: &Path) -> std::io::Result<Self> {
+        let (own, current) = (Folder::new(files::parent(path))?, Folder::new(Path::new("."))?);
+        let base = own.path().to_owned();
+        Ok(Self { root: if current.resolve(&base).is_ok() { current } else { own }, base })
+    }
+
+    /// Of a file as it now is, if it can be read.
+    pub fn digest(&self, path: &str) -> Option<String> {
+        files::read_bytes(&self.root.resolve(&self.base.join(path)).ok()?, files::MAX_DATA_BYTES).ok().map(files::digest)
+    }
 }
 
 pub struct Interpreter {

@@ -18,7 +18,7 @@ fn run(interpreter: &Interpreter, script: &str, boxes: &[(&str, &str)]) -> Outpu
     let (sink, policy) =
         (output.clone(), Policy { live: script.contains("//live"), ..Policy::default() });
     interpreter.run(
-        Job { script: script.into(), boxes, access, policy, frames: Some(3) },
+        Job { script: script.into(), boxes, access, policy, frames: Some(3), films: false },
         Remote::default(),
         move |event| sink.borrow_mut().push(event),
     );
@@ -103,7 +103,10 @@ fn cases() {
             // Twice, since nothing may be left over from the first time.
             for (name, script) in cases.iter().chain(&cases) {
                 count += 1;
-                let found = problems(script, &run(&interpreter, script, &cases), &cases);
+                let mut found = problems(script, &run(&interpreter, script, &cases), &cases);
+                if !script.contains("//!") && !script.contains("//here") {
+                    found.extend(check(Origin::Own, script).faults.iter().map(|fault| format!("is wrongly found to have {fault:?}")));
+                }
                 failures.extend(
                     found.iter().map(|problem| {
                         format!("{:?} {name}: {problem}", path.file_stem().unwrap())
@@ -114,6 +117,19 @@ fn cases() {
         failures.sort();
         failures.dedup();
         assert!(count > 0 && failures.is_empty(), "\n{}", failures.join("\n"));
+    });
+}
+
+#[test]
+fn every_example_in_the_reference_runs() {
+    on_a_worker_stack(|| {
+        let interpreter = Interpreter::new();
+        for topic in &Reference::get().topics {
+            let script = format!("{}{}", if topic.example.contains("frame(") { "//live\n" } else { "" }, topic.example);
+            let output = run(&interpreter, &script, &[]);
+            assert!(output.fault().is_none() && !output.events.is_empty(), "{}: {:?}", topic.title, output.fault());
+            assert!(output.checks().all(|check| check.1) && check(Origin::Own, &script).faults.is_empty(), "{}", topic.title);
+        }
     });
 }
 
@@ -149,7 +165,7 @@ fn a_clip_shows_the_states_that_stepping_gives() {
 
 #[test]
 fn the_reference_is_current() {
-    crate::assert_generated("docs/reference.md", &reference());
+    crate::assert_generated("docs/reference.md", &Reference::get().markdown());
     assert!(look_up("patch_size").unwrap().starts_with("### `gray_scott(options)`"));
     assert!(
         orbium_kernels::automata::pattern_names()

@@ -6,21 +6,18 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
 
-use serde::Serialize;
-
-use crate::document::Page;
+use crate::examples::{self, EXTENSIONS, text as example};
+use crate::gallery::{Card, Gallery};
+use crate::session::headless::Headless;
 use crate::files::{self, Folder};
 use crate::session::{Drafts, OpenPage};
 use crate::worker::Pool;
 
-const EXTENSIONS: [&str; 2] = ["md", "markdown"];
 const MAX_LISTED: usize = 1000;
-const SUMMARY_CHARS: usize = 280;
-
-#[derive(rust_embed::Embed)]
-#[folder = "documents"]
-struct Examples;
+/// A page that takes longer to draw anything has no thumbnail.
+const THUMBNAIL_PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Library {
     pub root: Folder,
@@ -29,27 +26,7 @@ pub struct Library {
     pool: Arc<Pool>,
     drafts: Drafts,
     open: Mutex<HashMap<PathBuf, Weak<OpenPage>>>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Gallery {
-    folder: String,
-    cards: Vec<Card>,
-    /// The folder has more pages than are listed.
-    truncated: bool,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Card {
-    path: String,
-    title: Option<String>,
-    summary: Option<String>,
-    boxes: usize,
-    built_in: bool,
-    /// Why it cannot be opened.
-    problem: Option<String>,
+    drawing: tokio::sync::Mutex<()>,
 }
 
 impl Library {
@@ -60,7 +37,7 @@ impl Library {
             .filter(|_| !real.is_dir())
             .map(|name| name.to_string_lossy().into_owned());
         let root = Folder::new(if only.is_some() { files::parent(&real) } else { &real })?;
-        let library = Self { root, only, pool, drafts: Drafts::new()?, open: Mutex::default() };
+        let library = Self { root, only, pool, drafts: Drafts::new()?, open: Mutex::default(), drawing: Default::default() };
         if let Some(name) = &library.only {
             files::read_text(&library.locate(name)?)?;
         }
@@ -79,16 +56,32 @@ impl Library {
                 .map(|path| self.root.relative(&path))
                 .collect(),
         };
+        // Copies of the examples keep their order.
+        names.sort_by_key(|name| examples::NAMES.iter().position(|known| known == name));
         let truncated = names.len() > MAX_LISTED;
         names.truncate(MAX_LISTED);
         let own = names.iter().filter_map(|name| {
             Some(Card::new(name, files::read_text(&self.locate(name).ok()?), false))
         });
-        let unshadowed = Examples::iter().filter(|name| !self.root.path().join(&**name).exists());
+        let unshadowed = examples::NAMES.into_iter().filter(|name| !self.root.path().join(name).exists());
         let examples =
-            unshadowed.filter_map(|name| Some(Card::new(&name, Ok(example(&name)?), true)));
+            unshadowed.filter_map(|name| Some(Card::new(name, Ok(example(name)?), true)));
         let folder = self.root.path().file_name().unwrap_or_default().to_string_lossy().into();
-        Gallery { folder, cards: own.chain(examples).collect(), truncated }
+        Gallery { folder, cards: own.chain(examples).collect(), truncated, writable: self.only.is_none() }
+    }
+
+    /// Runs a static box or two, unless the cache has them. Pages take turns, so that an open one keeps a core.
+    pub async fn thumbnail(&self, name: &str) -> Option<Vec<u8>> {
+        let (path, _turn) = (self.locate(name).ok()?, self.drawing.lock().await);
+        let text = if path.exists() { files::read_text(&path).ok() } else { example(name) }?;
+        let mut page = Headless::within(&self.root, &path, &text, 1, self.pool.clone());
+        for index in page.page().pictured() {
+            tokio::time::timeout(THUMBNAIL_PATIENCE, page.run(&[index], |_, _| (), drop)).await.ok()?;
+            if let Some(picture) = crate::export::thumbnail(page.output(index)) {
+                return Some(picture);
+            }
+        }
+        None
     }
 
     /// The page's session, which lasts for as long as anyone holds it.
@@ -110,7 +103,7 @@ impl Library {
         Ok(page)
     }
 
-    fn locate(&self, name: &str) -> io::Result<PathBuf> {
+    pub fn locate(&self, name: &str) -> io::Result<PathBuf> {
         let path = self.root.resolve(Path::new(name))?;
         let offered = match &self.only {
             Some(only) => name == only || example(name).is_some(),
@@ -120,28 +113,6 @@ impl Library {
             (true, true) => Ok(path),
             (false, _) => Err(io::Error::other("a page's name must end in .md")),
             (_, false) => Err(io::Error::other("only one page is being served")),
-        }
-    }
-}
-
-fn example(name: &str) -> Option<String> {
-    String::from_utf8(Examples::get(name).filter(|_| name.ends_with(".md"))?.data.into()).ok()
-}
-
-impl Card {
-    fn new(path: &str, text: io::Result<String>, built_in: bool) -> Self {
-        let page = Page::parse(text.as_deref().unwrap_or_default());
-        let summary = page.summary.map(|summary| match summary.char_indices().nth(SUMMARY_CHARS) {
-            Some((cut, _)) => format!("{}…", &summary[..cut]),
-            None => summary,
-        });
-        Self {
-            path: path.into(),
-            title: page.title,
-            summary,
-            boxes: page.boxes.len(),
-            built_in,
-            problem: text.err().map(|error| error.to_string()),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The HTTP server: the routes, the guard over all of them, and the socket to each page.
 
+mod authoring;
 mod guard;
 mod library;
 mod routes;
@@ -10,7 +11,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use axum::serve::ListenerExt;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::net::TcpListener;
 
 use guard::Guard;
@@ -56,11 +56,10 @@ impl Server {
     }
 
     fn url_with(&self, token: &str) -> String {
-        const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
         let page = self
             .library
             .only_page()
-            .map(|name| format!("page/{}", utf8_percent_encode(name, IN_PATH)));
+            .map(|name| format!("page/{}", crate::gallery::in_url(name)));
         format!("http://127.0.0.1:{}/{}?token={token}", self.guard.port, page.unwrap_or_default())
     }
 }
@@ -77,6 +76,7 @@ fn secret() -> String {
 fn the_browser_has_the_current_types() {
     use ts_rs::TS;
 
+    use crate::script::reference;
     use crate::session::view::{BoxView, PageView, Update};
     use crate::{diagnostic, document, events, session};
 
@@ -90,8 +90,13 @@ fn the_browser_has_the_current_types() {
         BoxView,
         PageView,
         session::Status,
-        library::Gallery,
-        library::Card,
+        session::Change,
+        crate::gallery::Gallery,
+        crate::gallery::Card,
+        crate::export::html::Recording,
+        reference::Reference,
+        reference::Topic,
+        reference::Entry,
         document::Kind,
         document::Heading,
         diagnostic::Diagnostic,

@@ -3,32 +3,19 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Path, Query, State};
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Json, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use tokio::task::spawn_blocking;
 
 use super::library::Library;
-use super::{secret, socket};
+use super::{authoring, secret, socket};
+use crate::bundle::{self, Bundle, image_type};
 use crate::events::Figure;
+use crate::script::Reference;
 use crate::session::BoxId;
 use crate::{export, files};
-
-const MAX_IMAGE_BYTES: u64 = 64 << 20;
-const IMAGES: [(&str, &str); 7] = [
-    ("png", "image/png"),
-    ("jpg", "image/jpeg"),
-    ("jpeg", "image/jpeg"),
-    ("gif", "image/gif"),
-    ("webp", "image/webp"),
-    ("avif", "image/avif"),
-    ("svg", "image/svg+xml"),
-];
-
-#[derive(rust_embed::Embed)]
-#[folder = "$OUT_DIR/bundle"]
-struct Bundle;
 
 pub fn router(library: Arc<Library>) -> Router {
     Router::new()
@@ -36,6 +23,11 @@ pub fn router(library: Arc<Library>) -> Router {
         .route("/page/{*path}", get(page))
         .route("/assets/{*path}", get(asset))
         .route("/gallery", get(gallery))
+        .route("/thumbnail/{*path}", get(thumbnail))
+        .route("/reference", get(async || Json(Reference::get())))
+        .route("/new", post(authoring::new_page))
+        .route("/check", post(authoring::check).layer(DefaultBodyLimit::max(files::MAX_TEXT_BYTES)))
+        .route("/file/{*path}", post(authoring::keep_file).layer(DefaultBodyLimit::max(files::MAX_DATA_BYTES)))
         .route("/socket/{*path}", get(socket::upgrade))
         .route("/figure/{id}/{number}/{*path}", get(figure))
         .with_state(library)
@@ -51,7 +43,7 @@ async fn shell(headers: HeaderMap) -> Response {
         "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; font-src 'self'; \
          connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
-    let html = include_str!("../../web/index.html").replace("{nonce}", &nonce);
+    let html = bundle::shell(&nonce, "Orbium", r#"<link rel="stylesheet" href="/assets/style.css" /><script type="module" src="/assets/main.js"></script>"#);
     ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
 
@@ -61,19 +53,12 @@ async fn page(
     Path(path): Path<String>,
     headers: HeaderMap,
 ) -> Response {
-    let kind = |path: &std::path::Path| {
-        IMAGES
-            .iter()
-            .find(|(extension, _)| files::has_extension(path, &[extension]))
-            .map(|image| image.1)
-    };
-    if kind(path.as_ref()).is_none() {
+    if image_type(path.as_ref()).is_none() {
         return shell(headers).await;
     }
     let read = move || {
         let real = library.root.resolve(path.as_ref()).ok()?;
-        real.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_IMAGE_BYTES)?;
-        Some(([(header::CONTENT_TYPE, kind(&real)?)], std::fs::read(real).ok()?))
+        Some(([(header::CONTENT_TYPE, image_type(&real)?)], files::read_bytes(&real, files::MAX_DATA_BYTES).ok()?))
     };
     spawn_blocking(read).await.ok().flatten().ok_or(StatusCode::NOT_FOUND).into_response()
 }
@@ -103,14 +88,19 @@ async fn gallery(State(library): State<Arc<Library>>) -> Response {
         .into_response()
 }
 
-/// One panel of a figure, counting from 0, as a file of some other kind.
+/// A browser tells a JPEG from a PNG by itself.
+async fn thumbnail(State(library): State<Arc<Library>>, Path(path): Path<String>) -> Response {
+    library.thumbnail(&path).await.map(|bytes| ([(header::CONTENT_TYPE, "image/png")], bytes)).ok_or(StatusCode::NO_CONTENT).into_response()
+}
+
+/// A kind of file, of the whole figure or of one panel, counting from 0.
 #[derive(serde::Deserialize)]
 struct Part {
     panel: Option<usize>,
     kind: Option<String>,
 }
 
-/// A box's figure, counting from 0: as a PNG, unless it is a file or a part is asked for.
+/// A box's figure, counting from 0: as a PNG, unless it is a file or another kind is asked for.
 async fn figure(
     State(library): State<Arc<Library>>,
     Path((id, number, path)): Path<(BoxId, usize, String)>,
@@ -123,13 +113,13 @@ async fn figure(
     let draw = move || {
         let output = output?;
         let drawn = output.figures().into_iter().nth(number)?;
-        Some(match (drawn.figure, kind) {
-            (Figure::File { file, .. }, _) => Ok((BYTES, file.text.clone().into_bytes())),
-            (_, Some(kind)) => {
-                Ok((BYTES, export::source(drawn.panels()?.0.first()?.get(panel?)?, &kind)?))
-            }
-            (_, None) => export::png(&drawn).map(|png| ("image/png", png)),
-        })
+        let is_png = kind.is_none() && !matches!(drawn.figure, Figure::File { .. });
+        let kind = kind.as_deref().unwrap_or("png");
+        let bytes = match panel {
+            Some(panel) => Ok(export::source(drawn.panels()?.0.first()?.get(panel)?, kind)?),
+            None => export::whole(&drawn, kind).transpose()?,
+        };
+        Some(bytes.map(|bytes| (if is_png { "image/png" } else { BYTES }, bytes)))
     };
     match spawn_blocking(draw).await.ok().flatten() {
         Some(Ok((kind, bytes))) => ([(header::CONTENT_TYPE, kind)], bytes).into_response(),

@@ -10,7 +10,7 @@ use super::{BoxId, Effect, RunId, Settings};
 use crate::document::{Kind, Page};
 use crate::events::{Event, Output, Value};
 use crate::script::{Controls, Device, Job, Policy};
-use crate::worker::Request;
+use crate::worker::{Request, Terms};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -48,6 +48,8 @@ struct Turn {
     index: usize,
     /// The reader asked for this box, so it does not wait for a free core.
     urgent: bool,
+    /// It is not to come from the cache.
+    fresh: bool,
 }
 
 impl Slot {
@@ -61,7 +63,7 @@ pub struct Boxes {
     /// In the page's order.
     pub slots: Vec<Slot>,
     pub visible: HashSet<BoxId>,
-    settings: Settings,
+    pub settings: Settings,
     graph: Arc<Graph>,
     running: HashMap<RunId, Running>,
     last_id: BoxId,
@@ -158,6 +160,10 @@ impl Boxes {
                 self.queue(index);
             }
         }
+    }
+
+    pub fn afresh(&mut self, wanted: impl Fn(&Slot) -> bool) {
+        self.slots.iter_mut().filter(|slot| wanted(slot)).flat_map(|slot| &mut slot.turn).for_each(|turn| turn.fresh = true);
     }
 
     pub fn stop(&mut self, wanted: impl Fn(&Slot) -> bool) {
@@ -273,10 +279,12 @@ impl Boxes {
                 usual: if endless { Device::Auto } else { Device::Cpu },
                 ..Policy::default()
             };
+            let terms = Terms { timed: !endless, fresh: turn.fresh };
             slot.controls.taken = 0;
             let job = Job {
                 policy,
                 frames: self.settings.frames,
+films: self.settings.films,
                 script: node.script.clone(),
                 boxes: turn.graph.imports(turn.index),
                 access: self.settings.access.clone(),
@@ -288,8 +296,7 @@ impl Boxes {
             effects.push(Effect::Start {
                 run: slot.run,
                 request: Request { job, threads, inputs: slot.controls.inputs.clone() },
-                timed: !endless,
-            });
+terms });
         }
         effects
     }
@@ -302,7 +309,7 @@ impl Boxes {
         }
         (slot.status, slot.ran, slot.outdated) = (Status::Queued, Some(slot.script.clone()), false);
         slot.reads.clear();
-        slot.turn = Some(Turn { graph: self.graph.clone(), index, urgent });
+        slot.turn = Some(Turn { graph: self.graph.clone(), index, urgent, fresh: false });
         self.unsettled = true;
     }
 

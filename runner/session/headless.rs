@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::runs::Runs;
+use super::view::{Cursor, Update};
 use super::{Action, Draft, Session, Settings, Status};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::document::{Kind, Page};
-use crate::events::{Origin, Output, Place};
+use crate::events::{Event, Origin, Output, Place};
 use crate::files::{self, Folder};
 use crate::script::{Access, Inputs};
 use crate::worker::Pool;
@@ -23,13 +24,31 @@ pub struct Headless {
 }
 
 impl Headless {
-    /// The page may read under the current folder if it lies there, and else under its own.
     pub fn open(path: &Path, frames: u64, pool: Arc<Pool>) -> io::Result<Self> {
-        let text = files::read_text(path)?;
-        let (own, current) = (Folder::new(files::parent(path))?, Folder::new(Path::new("."))?);
-        let base = own.path().to_owned();
-        let root = if current.resolve(&base).is_ok() { current } else { own };
-        Ok(Self::new(&text, Arc::new(Access { base, root }), frames, pool))
+        Ok(Self::new(&files::read_text(path)?, Arc::new(Access::for_page(path)?), frames, pool))
+    }
+
+    /// A page that is at `path`, or would be, in a folder that it may read.
+    pub fn within(root: &Folder, path: &Path, text: &str, frames: u64, pool: Arc<Pool>) -> Self {
+        Self::new(text, Arc::new(Access { base: files::parent(path).into(), root: root.clone() }), frames, pool)
+    }
+
+    /// Keeps each live loop's frames, as a clip.
+    pub fn film(&mut self) {
+        self.session.boxes.settings.films = true;
+    }
+
+    /// All that a reader would be sent, without the markdown, which may have comments in it. `address` rewrites the prose's relative ones.
+    pub fn updates(&mut self, address: impl Fn(&str, &Access) -> String + Send + Sync) -> Vec<Update> {
+        self.session.html = Arc::<str>::from(self.page().html_with(|url| address(url, &self.access))).into();
+        let mut cursor = Cursor::default();
+        let mut updates: Vec<_> = std::iter::repeat_with(|| cursor.catch_up(&self.session)).take_while(|batch| !batch.is_empty()).flatten().collect();
+        for update in &mut updates {
+            if let Update::Prose { sources, .. } = update {
+                sources.clear();
+            }
+        }
+        updates
     }
 
     /// The same page with other code in one box, and nothing run.
@@ -61,12 +80,18 @@ impl Headless {
             .collect()
     }
 
-    /// Runs the boxes side by side, and calls `finished` for each in the order given.
-    pub async fn run(&mut self, indices: &[usize], mut finished: impl FnMut(&Self, usize)) {
+    /// Runs the boxes side by side, and calls `finished` for each in the order given. `progress` is told how far a long one has got.
+    pub async fn run(&mut self, indices: &[usize], mut finished: impl FnMut(&Self, usize), progress: impl Fn(String)) {
         let (mut runs, mut actions) = Runs::new(self.pool.clone());
         let (mut next, mut waiting) =
             (Some(Action::Queue(indices.to_vec())), indices.iter().peekable());
         while let Some(action) = next {
+            if let Action::Event(run, Event::Progress { label, done, total }) = &action
+                && let Some(index) = self.session.boxes.slots.iter().position(|slot| slot.run == *run)
+            {
+                let (name, filled) = (&self.page().boxes[index].name, (12.0 * done / total) as usize);
+                progress(if done < total { format!("{name} [{:.<12}] {done} of {total} {label}", "#".repeat(filled)) } else { String::new() });
+            }
             self.session.apply(action).into_iter().for_each(|effect| drop(runs.perform(effect)));
             while let Some(&index) =
                 waiting.next_if(|&&index| self.session.boxes.slots[index].status == Status::Done)
@@ -86,7 +111,7 @@ impl Headless {
                 && output.measure(&quote.measure).is_none();
             missing.then(|| {
                 let hint = suggest(&quote.measure, output.measures().map(|(name, _)| name));
-                report(format!("the box `{}` does not measure `{}`", quote.code_box, quote.measure))
+                report(quote.unmeasured())
                     .with_hint(hint)
             })
         });
@@ -96,6 +121,11 @@ impl Headless {
     pub fn error(&self, index: usize) -> Option<Diagnostic> {
         let fault = self.output(index).fault()?;
         Some(self.locate(index, &fault.at, fault.message.clone()).with_hint(fault.hint.clone()))
+    }
+
+    /// Its failed checks and its error.
+    pub fn problems(&self, index: usize) -> impl Iterator<Item = Diagnostic> {
+        self.failed_checks(index).map(|(_, failure)| failure).chain(self.error(index))
     }
 
     /// Each claim that failed, with where it is made.
@@ -123,7 +153,7 @@ impl Headless {
 
     fn new(text: &str, access: Arc<Access>, frames: u64, pool: Arc<Pool>) -> Self {
         let text: Arc<str> = text.into();
-        let settings = Settings { access: access.clone(), cores: pool.cores, frames: Some(frames) };
+        let settings = Settings { access: access.clone(), cores: pool.cores, frames: Some(frames), films: false };
         Self { session: Session::new(Draft { base: text.clone(), text }, settings), pool, access }
     }
 }

@@ -5,6 +5,7 @@
 
 mod boxes;
 mod drafts;
+mod editing;
 mod graph;
 pub mod headless;
 mod open;
@@ -23,10 +24,12 @@ use crate::document::Page;
 use crate::events::{Event, Value};
 use crate::files::MAX_TEXT_BYTES;
 use crate::script::{Access, Controls};
-use crate::worker::Request;
+use crate::worker::{Request, Terms};
 use boxes::Boxes;
 pub use boxes::Status;
 pub use drafts::Drafts;
+pub use editing::Change;
+use editing::History;
 pub use open::OpenPage;
 pub use text::Disk;
 use text::{File, merge};
@@ -46,6 +49,11 @@ pub enum Command {
         base: String,
         code: String,
     },
+    /// Of the prose, or of which boxes there are.
+    Change {
+ change: Change,
+ },
+    /// This and the next never use the cache.
     Run {
         id: BoxId,
     },
@@ -84,6 +92,8 @@ pub enum Command {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     Command(Command),
+    /// Runs every static box.
+    Open,
     /// Runs these boxes, by index, in their turn.
     Queue(Vec<usize>),
     Event(RunId, Event),
@@ -108,7 +118,7 @@ pub enum Effect {
     Start {
         run: RunId,
         request: Request,
-        timed: bool,
+        terms: Terms,
     },
     Tell(RunId, Controls),
     Kill(RunId),
@@ -137,6 +147,8 @@ pub struct Settings {
     pub cores: usize,
     /// How many frames a live loop gets. With none, someone is there to watch it and stop it.
     pub frames: Option<u64>,
+    /// Those frames are kept as a clip.
+    pub films: bool,
 }
 
 pub struct Session {
@@ -144,6 +156,7 @@ pub struct Session {
     boxes: Boxes,
     file: File,
     notice: Option<String>,
+    history: History,
     /// Changes whenever anything but output does.
     revision: u64,
     /// Made when first asked for. Editing a box leaves it as it is.
@@ -160,6 +173,7 @@ impl Session {
             boxes,
             file: File::new(base),
             notice: None,
+history: History::default(),
             revision: 1,
             html: OnceLock::new(),
         }
@@ -171,8 +185,15 @@ impl Session {
             Action::Event(run, event) => self.boxes.record(run, event),
             Action::Queue(indices) => indices.into_iter().for_each(|index| self.boxes.queue(index)),
             Action::Data { path, digest } => self.boxes.data_changed(&path, digest.as_deref()),
-            Action::Command(Command::Run { id }) => self.boxes.run(id),
-            Action::Command(Command::RunAll) => self.boxes.queue_static(|_| true),
+            Action::Command(Command::Run { id }) => {
+                self.boxes.run(id);
+                self.boxes.afresh(|slot| slot.id == id);
+            }
+            Action::Open => self.boxes.queue_static(|_| true),
+            Action::Command(Command::RunAll) => {
+                self.boxes.queue_static(|_| true);
+                self.boxes.afresh(|_| true);
+            }
             Action::Command(Command::Stop { id }) => self.boxes.stop(|slot| slot.id == id),
             Action::Command(Command::Set { id, name, value }) => {
                 effects.extend(self.boxes.set(id, name, value))
@@ -203,6 +224,7 @@ impl Session {
     fn change_text(&mut self, action: Action) -> Option<Effect> {
         match action {
             Action::Command(Command::Edit { id, base, code }) => self.edit(id, &base, &code),
+            Action::Command(Command::Change { change }) => self.change(change),
             Action::Command(Command::Save) => return self.save(),
             Action::Command(Command::Revert) => self.revert(),
             Action::Command(Command::Resolve { keep_mine }) => {
@@ -246,7 +268,7 @@ impl Session {
             None => {
                 ids.push(id);
                 self.html.take();
-                self.page.with_new_box(code)
+                self.page.with_new_box(None, code)
             }
         };
         self.page = Page::parse(&text);
@@ -263,7 +285,7 @@ impl Session {
 
     fn revert(&mut self) {
         self.file.rebase();
-        self.replace(&self.file.base.clone());
+        self.replace_undoably(&self.file.base.clone());
     }
 
     fn save(&mut self) -> Option<Effect> {

@@ -56,7 +56,7 @@ impl OpenPage {
         let access = Arc::new(Access { base: files::parent(&path).into(), root: root.clone() });
         let session = Session::new(
             draft,
-            Settings { access: access.clone(), cores: pool.cores, frames: None },
+            Settings { access: access.clone(), cores: pool.cores, frames: None, films: false },
         );
         let ((runs, mut actions), (watch, signal)) =
             (Runs::new(pool), Watch::new().map_err(io::Error::other)?);
@@ -85,7 +85,7 @@ impl OpenPage {
             }
         });
         page.apply(Action::Disk(disk));
-        page.apply(Action::Command(Command::RunAll));
+        page.apply(Action::Open);
         page.look_at_files();
         Ok(page)
     }
@@ -167,12 +167,8 @@ impl OpenPage {
     }
 
     fn check_data(&self, state: &mut State, path: &str) -> Vec<Action> {
-        let file = self.access.base.join(path);
-        let real = self.access.root.resolve(&file).ok();
-        let failed = real.as_ref().and_then(|real| self.watch(state, real));
-        let digest = real
-            .and_then(|real| files::read_bytes(&real, files::MAX_DATA_BYTES).ok())
-            .map(files::digest);
+        let failed = self.access.root.resolve(&self.access.base.join(path)).ok().and_then(|real| self.watch(state, &real));
+        let digest = self.access.digest(path);
         failed.into_iter().chain([Action::Data { path: path.into(), digest }]).collect()
     }
 

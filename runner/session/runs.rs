@@ -27,11 +27,11 @@ impl Runs {
     /// Gives back an effect of any other kind.
     pub fn perform(&mut self, effect: Effect) -> Option<Effect> {
         match effect {
-            Effect::Start { run, request, timed } => {
+            Effect::Start { run, request, terms } => {
                 let (pool, actions) = (self.pool.clone(), self.actions.clone());
                 let sink = move |event| drop(actions.send(Action::Event(run, event)));
                 let (tell, told) = watch::channel(Controls::default());
-                let task = tokio::spawn(async move { pool.run(request, timed, told, sink).await });
+                let task = tokio::spawn(async move { pool.run(request, terms, told, sink).await });
                 self.tasks.retain(|_, (task, _)| !task.is_finished());
                 self.tasks.insert(run, (task.abort_handle(), tell));
             }

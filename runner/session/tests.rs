@@ -21,7 +21,7 @@ impl Bench {
             Arc::new(Access { base: ".".into(), root: Folder::new(".".as_ref()).unwrap() });
         let session = Session::new(
             Draft { base: text.into(), text: text.into() },
-            Settings { access, cores: 2, frames: None },
+            Settings { access, cores: 2, frames: None, films: false },
         );
         let mut bench = Self {
             session,
@@ -80,7 +80,7 @@ impl Bench {
             run,
             Event::Print { text: format!("{} {:?}", job.script, job.boxes) },
         ));
-        self.apply(Action::Event(run, Event::Done { seconds: 0.0 }));
+        self.apply(Action::Event(run, Event::Done { seconds: 0.0, cached: false }));
         Some(job.script.split_whitespace().last()?.into())
     }
 

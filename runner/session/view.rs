@@ -28,6 +28,8 @@ pub enum Update {
     Hello {
         session: String,
         key: String,
+        /// Clips can be saved as MP4.
+        mp4: bool,
     },
     /// The page cannot be opened.
     Refused {
@@ -38,6 +40,8 @@ pub enum Update {
         html: Arc<str>,
         title: Option<String>,
         headings: Vec<Heading>,
+        /// The markdown before each box, and after the last.
+        sources: Vec<String>,
     },
     Page(PageView),
     /// `events` go on from number `from` of this run.
@@ -54,7 +58,7 @@ pub enum Update {
         id: BoxId,
         values: Inputs,
     },
-    /// So many of this reader's edits are taken into the updates before this one.
+    /// So many of this reader's edits and changes are taken into the updates before this one.
     Ack {
         edits: usize,
     },
@@ -79,6 +83,8 @@ pub struct PageView {
     diagnostics: Vec<Diagnostic>,
     unsaved: bool,
     on_disk: bool,
+    can_undo: bool,
+    can_redo: bool,
     /// How the draft differs from a file that it could not be merged with, as a unified diff.
     conflict: Option<String>,
     notice: Option<String>,
@@ -162,6 +168,7 @@ impl Cursor {
                 html: html.clone(),
                 title: page.title.clone(),
                 headings: page.headings.clone(),
+sources: (0..=page.boxes.len()).map(|index| page.prose(index)).collect(),
             });
         }
         let diff = |theirs: &Arc<str>| {
@@ -175,6 +182,8 @@ impl Cursor {
             diagnostics: page.diagnostics.clone(),
             unsaved: *file.base != *page.text(),
             on_disk: file.disk != Disk::Missing,
+can_undo: !session.history.done.is_empty(),
+can_redo: !session.history.undone.is_empty(),
             conflict: file.conflict().map(diff),
             notice: match &file.disk {
                 Disk::Unreadable(why) if session.notice.is_none() => {

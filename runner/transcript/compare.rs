@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::format::{Expected, Picture, Step, Transcript};
 use super::record::exact;
+use super::report::{Contrast, Side};
 use super::splice::{self, Splice};
 use super::yaml::{self, Node};
 use crate::diagnostic::{Diagnostic, suggest};
-use crate::events::{Drawn, Output};
+use crate::events::{Drawn, Figure, Output};
 use crate::export;
 
 pub struct Difference {
@@ -15,6 +16,8 @@ pub struct Difference {
     pub diagnostic: Diagnostic,
     /// What `--update` changes. It leaves bounds and references alone.
     pub splices: Vec<Splice>,
+    /// For a report.
+    pub contrast: Option<Contrast>,
 }
 
 pub struct Comparison<'a> {
@@ -88,7 +91,8 @@ impl Comparison<'_> {
         });
         let difference = self
             .differ(node.item(first), "prints something else".into())
-            .hint(diff.trim_end().to_owned());
+            .hint(diff.trim_end().to_owned())
+.between("prints".into(), [expected, found].map(|prints| Side::Text(prints.join("\n"))));
         Some(Difference {
             splices: splice::list(&self.transcript.text, node, items.collect()),
             ..difference
@@ -109,7 +113,7 @@ impl Comparison<'_> {
         let mut difference = self.differ(
             node,
             format!("measures `{name}` as {}, where {expected} is expected", yaml::flow(found)),
-        );
+        ).between(name.into(), [expected.to_string(), yaml::flow(found)].map(Side::Text));
         if matches!(expected, Expected::Exactly(_)) && found.same(found) {
             difference.splices.push(splice::value(&self.transcript.text, node, exact(found)));
         }
@@ -152,7 +156,18 @@ impl Comparison<'_> {
             let stays = matches!(expected.get(index), Some(Picture::Like { .. }))
                 || (index < expected.len() && problem.is_none());
             items.push((!stays).then(|| yaml::word(&digest)));
-            let hint = "to look at it, use `orbium run --out DIR` on the document";
+            let hint = "to look at it, add `--report DIR`";
+            let side = |png: Option<Vec<u8>>, name: &str| png.map_or(Side::Text(name.into()), |png| Side::Picture(png, name.into()));
+            let sides = || {
+                let expected = match expected.get(index) {
+                    Some(Picture::Like { path, .. }) => side(std::fs::read(self.folder.join(path)).ok().filter(|bytes| bytes.starts_with(b"\x89PNG")), path),
+                    _ => side(None, recorded),
+                };
+                match drawn.figure {
+                    Figure::File { file, .. } => [expected, side(None, &format!("{digest}\n{}", file.text))],
+                    _ => [expected, side(export::whole(drawn, "png").ok().flatten(), &digest)],
+                }
+            };
             let message = |problem| {
                 format!(
                     "draws figure {} ({}) differently: {problem}",
@@ -161,7 +176,7 @@ impl Comparison<'_> {
                 )
             };
             differences.extend(
-                problem.map(|problem| self.differ(item, message(problem)).hint(hint.to_owned())),
+                problem.map(|problem| self.differ(item, message(problem)).hint(hint.to_owned()).between(format!("figure {}", index + 1), sides())),
             );
         }
         if expected.len() != found.len() {
@@ -195,11 +210,16 @@ impl Comparison<'_> {
         Difference {
             diagnostic: self.transcript.at(node, format!("{} {what}", self.subject)),
             splices: Vec::new(),
+contrast: None,
         }
     }
 }
 
 impl Difference {
+    fn between(self, what: String, sides: [Side; 2]) -> Self {
+        Self { contrast: Some((what, sides)), ..self }
+    }
+
     fn hint(self, hint: impl Into<Option<String>>) -> Self {
         Self { diagnostic: self.diagnostic.with_hint(hint), ..self }
     }

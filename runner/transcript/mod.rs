@@ -5,6 +5,7 @@ mod format;
 pub mod junit;
 mod record;
 mod replay;
+pub mod report;
 mod splice;
 pub mod yaml;
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::compare::Comparison;
 use super::format::{Edit, Step, Transcript};
+use super::report::Contrast;
 use super::splice::{self, Splice};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::files;
@@ -25,15 +26,16 @@ pub struct Case {
     pub seconds: f64,
     /// Each names its file.
     pub failures: Vec<Diagnostic>,
+    pub contrasts: Vec<Contrast>,
 }
 
 impl Replay {
-    /// An error means that a file cannot be used at all. `progress` is called as each box ends.
+    /// An error means that a file cannot be used at all. `progress` is told of each box that ends, and of long ones as they go.
     pub async fn run(
         path: &Path,
         update: bool,
         pool: Arc<Pool>,
-        mut progress: impl FnMut(&str),
+        progress: impl Fn(String),
     ) -> Result<Self> {
         let text =
             files::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
@@ -52,7 +54,7 @@ impl Replay {
         let page = Headless::open(&document, FRAMES, pool).with_context(|| {
             format!("cannot read {}, which {} names", document.display(), path.display())
         })?;
-        let runs = Runs::new(path, document, page, &transcript, &mut progress).await;
+        let runs = Runs::new(path, document, page, &transcript, &progress).await;
         let (cases, splices) = runs.judge(&transcript);
         if !update || splices.is_empty() {
             return Ok(replay(cases, false));
@@ -80,8 +82,8 @@ impl Replay {
 }
 
 impl Case {
-    fn new(name: &str, seconds: f64, failures: Vec<Diagnostic>) -> Self {
-        Self { name: name.into(), seconds, failures }
+    pub fn new(name: &str, seconds: f64, failures: Vec<Diagnostic>) -> Self {
+        Self { name: name.into(), seconds, failures, contrasts: Vec::new() }
     }
 }
 
@@ -103,7 +105,7 @@ impl<'a> Runs<'a> {
         document: PathBuf,
         mut page: Headless,
         transcript: &Transcript,
-        progress: &mut impl FnMut(&str),
+        progress: &impl Fn(String),
     ) -> Self {
         let mut steps: Vec<_> = transcript.steps.iter().map(|step| prepare(&page, step)).collect();
         let mut indices = page.static_boxes();
@@ -112,11 +114,11 @@ impl<'a> Runs<'a> {
         );
         indices.sort_unstable();
         indices.dedup();
-        let mut finished = |page: &Headless, index: usize| progress(&page.page().boxes[index].name);
-        page.run(&indices, &mut finished).await;
+        let finished = |page: &Headless, index: usize| progress(page.page().boxes[index].name.clone());
+        page.run(&indices, finished, progress).await;
         for (index, edited) in steps.iter_mut().flatten() {
             if let Some(edited) = edited {
-                edited.run(&[*index], &mut finished).await;
+                edited.run(&[*index], finished, progress).await;
             }
         }
         Self { path, document, page, indices, steps }
@@ -166,6 +168,7 @@ impl<'a> Runs<'a> {
                 .filter(|(claim, _)| !steps().any(|step| step.checks.get(*claim) == Some(&false)));
             let mut failures =
                 in_file(&self.document, checks.map(|(_, failure)| failure).chain(error));
+            let mut contrasts = Vec::new();
             for (&number, step) in numbers.iter().zip(steps()) {
                 let subject = format!(
                     "`{}` ({}:{})",
@@ -182,13 +185,10 @@ impl<'a> Runs<'a> {
                 for difference in comparison.differences(step, output) {
                     failures.extend(in_file(self.path, [difference.diagnostic]));
                     splices.extend(difference.splices);
+contrasts.extend(difference.contrast);
                 }
             }
-            cases.push(Case::new(
-                &format!("{}{suffix}", code_box.name),
-                output.seconds().unwrap_or(0.0),
-                failures,
-            ));
+            cases.push(Case { contrasts, ..Case::new(&format!("{}{suffix}", code_box.name), output.seconds().unwrap_or(0.0), failures) });
         }
         (cases, splices)
     }

@@ -64,7 +64,7 @@ pub fn serve(memory: usize) -> anyhow::Result<()> {
             }
             flush(&output.prints);
             drop(output.delivered());
-            write(&Event::Done { seconds });
+            write(&Event::Done { seconds, cached: false });
         });
     }
     Ok(())

@@ -5,6 +5,7 @@
 //! A worker sends one byte when it has taken a request.
 
 mod allocator;
+mod cache;
 mod child;
 mod pool;
 mod prints;
@@ -14,8 +15,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use allocator::CountingAllocator;
+pub(crate) use cache::Cache;
 pub(crate) use child::serve;
-pub(crate) use pool::Pool;
+pub(crate) use pool::{Pool, Terms};
 
 use crate::script::{Controls, Inputs, Job};
 

@@ -4,17 +4,17 @@ use std::io;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use orbium_kernels::memory;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::watch;
-use tokio::task::JoinHandle;
+use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::allocator::OUT_OF_MEMORY;
-use super::{Limits, Message, Request, frame};
+use super::{Cache, Limits, Message, Request, frame};
 use crate::events::{Event, Fault};
 use crate::script::{Controls, Device};
 
@@ -28,6 +28,13 @@ pub struct Pool {
     /// Whether a worker is always kept ready, so that a run never waits for one to start.
     warm: bool,
     idle: Mutex<Vec<Worker>>,
+    cache: Option<Arc<Cache>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Terms {
+    pub timed: bool,
+    pub fresh: bool,
 }
 
 impl Pool {
@@ -36,6 +43,7 @@ impl Pool {
         cores: usize,
         device: Option<Device>,
         warm: bool,
+        cache: Option<Cache>,
     ) -> io::Result<Self> {
         let pool = Self {
             cores,
@@ -45,22 +53,40 @@ impl Pool {
             program: std::env::current_exe()?,
             warm,
             idle: Mutex::default(),
+cache: cache.map(Arc::new),
         };
         pool.keep_warm();
         Ok(pool)
     }
 
     /// Always ends with [`Event::Done`]. Dropping the future kills the worker, whatever it is doing.
+    /// A `fresh` run is kept in the cache, but not taken from it.
     pub async fn run(
         &self,
         mut request: Request,
-        timed: bool,
+        Terms { timed, fresh }: Terms,
         controls: watch::Receiver<Controls>,
         mut sink: impl FnMut(Event),
     ) {
         let start = Instant::now();
         (request.job.policy.forced, request.job.policy.no_hardware) =
             (self.device, self.no_hardware.load(Relaxed));
+        let cache = self.cache.clone().filter(|_| !request.job.policy.live);
+        let entry = cache.as_ref().map(|cache| cache.entry(&request, self.limits.memory));
+        if let Some((entry, access)) = entry.clone().filter(|_| !fresh).zip(Some(request.job.access.clone()))
+            && let Ok(Some(events)) = spawn_blocking(move || Cache::load(&entry, &access)).await
+        {
+            return events.into_iter().for_each(sink);
+        }
+        let mut kept = cache.as_ref().map(|_| Vec::new());
+        let mut sink = |event: Event| {
+            kept.take_if(|_| !Cache::allows(&event));
+            if let Some(kept) = kept.as_mut().filter(|_| !matches!(event, Event::Progress { .. })) {
+                kept.pop_if(|last| matches!((last, &event), (Event::Tail { .. }, Event::Tail { .. })));
+                kept.push(if let Event::Done { seconds, .. } = event { Event::Done { seconds, cached: true } } else { event.clone() });
+            }
+            sink(event);
+        };
         let work = self.attempt(request, controls, &mut sink);
         let outcome = if timed {
             tokio::time::timeout(self.limits.timeout, work).await
@@ -71,7 +97,11 @@ impl Pool {
             sink(Event::Error(fault));
             start.elapsed().as_secs_f64()
         });
-        sink(Event::Done { seconds });
+        sink(Event::Done { seconds, cached: false });
+        if let Some(((cache, entry), events)) = cache.zip(entry).zip(kept) {
+            // A runtime waits for these as it ends.
+            spawn_blocking(move || cache.store(&entry, &events));
+        }
     }
 
     async fn attempt(
@@ -98,7 +128,7 @@ impl Pool {
                 let mut bytes = vec![0; worker.output.read_u32().await? as usize];
                 worker.output.read_exact(&mut bytes).await?;
                 match rmp_serde::from_slice(&bytes).map_err(io::Error::other)? {
-                    Event::Done { seconds } => return io::Result::Ok(seconds),
+                    Event::Done { seconds, .. } => return io::Result::Ok(seconds),
                     event => {
                         self.no_hardware
                             .fetch_or(matches!(event, Event::Device { gpu: false, .. }), Relaxed);

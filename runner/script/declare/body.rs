@@ -30,7 +30,7 @@ macro_rules! bodies {
             F: Fn($($first)* $($arg),*) -> R + Send + Sync + 'static,
         {
             fn parameters() -> Vec<Parameter> {
-                vec![$(Parameter { optional: $arg::OPTIONAL, options: $arg::options, types: $arg::types }),*]
+                vec![$(Parameter { optional: $arg::OPTIONAL, options: $arg::options, types: $arg::types, unknown_key: super::options::unknown_key::<$arg> }),*]
             }
 
             fn call(&self, $context: &NativeCallContext, _arguments: &mut [&mut Dynamic], _names: &[&'static str]) -> Outcome<Dynamic> {

@@ -14,7 +14,7 @@ pub use body::Body;
 pub use options::{OptionDoc, Options, take_options};
 pub(super) use {args::arg, options::options, options::options_arg};
 
-use super::problem::Outcome;
+use super::problem::{Failure, Outcome};
 
 #[derive(Default)]
 pub struct Api {
@@ -50,6 +50,8 @@ type Call = dyn Fn(&NativeCallContext, &mut [&mut Dynamic], &[&'static str]) -> 
 pub struct Parameter {
     pub optional: bool,
     pub options: fn() -> Vec<OptionDoc>,
+    /// Its refusal of a map, if that is for a key that it does not have.
+    pub unknown_key: fn(Dynamic) -> Option<Failure>,
     types: fn() -> Vec<TypeId>,
 }
 

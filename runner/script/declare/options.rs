@@ -6,6 +6,8 @@ use super::Mismatch;
 use crate::diagnostic::suggest;
 use crate::script::problem::{Failure, Outcome};
 
+const UNKNOWN: &str = "is not an option here";
+
 pub struct OptionDoc {
     pub name: &'static str,
     pub expects: String,
@@ -24,7 +26,11 @@ pub fn take_options<T: Options>(value: Dynamic) -> Result<T, Mismatch> {
     let options = T::extract(&mut map)?;
     let Some(unknown) = map.keys().next() else { return Ok(options) };
     let hint = suggest(unknown, T::docs().iter().map(|option| option.name));
-    Err(Failure::about(unknown, "is not an option here").hint(hint).into())
+    Err(Failure::about(unknown, UNKNOWN).hint(hint).into())
+}
+
+pub fn unknown_key<T: super::Arg>(map: Dynamic) -> Option<Failure> {
+    T::named("options", map).err().filter(|failure| matches!(failure, Failure::Problem(problem) if problem.message.ends_with(UNKNOWN)))
 }
 
 /// Declares a struct that is read from an options map, which may be left out. Every field is an

@@ -6,12 +6,13 @@ use rhai::{Dynamic, EvalAltResult, Position};
 
 use super::figures::{self, Encoding};
 use crate::events::{Event, Figure};
-use crate::script::declare::{Api, Count, Finite, options};
+use crate::script::declare::{Api, Arg, Count, Finite, options};
 use crate::script::host;
 use crate::script::problem::{Failure, Outcome};
 
 /// Frames that may be on their way to a reader. More would only be a queue.
 const IN_FLIGHT: u64 = 2;
+const FILMED_A_SECOND: f64 = 20.0;
 /// How long the frame rate is measured over.
 const WINDOW: Duration = Duration::from_millis(500);
 
@@ -40,6 +41,10 @@ fn frame(value: Dynamic, options: FrameOptions) -> Outcome<()> {
         let hint = "start the box with `:::live`, and do not import it; for a clip in a static box, use `animate`";
         return Err(Failure::new("`frame` is only for a live box's own code").hint(hint.to_owned()));
     }
+    let film = host::with(|host| host.job.frames.filter(|_| host.job.films))?.filter(|_| !value.is::<figures::Figure>());
+    if let Some(limit) = film {
+        return filmed(value, options.columns, fps, limit);
+    }
     let (count, limit, wanted) = host::with(|host| {
         let live = &mut host.live;
         live.frames += 1;
@@ -64,12 +69,34 @@ fn frame(value: Dynamic, options: FrameOptions) -> Outcome<()> {
         show_pending()?;
     }
     match limit {
-        Some(limit) if count >= limit => {
-            Err(Box::new(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE)).into())
-        }
+Some(limit) if count >= limit => Err(ended()),
         Some(_) => Ok(()),
         None => wait(Duration::from_secs_f64(1.0 / fps)),
     }
+}
+
+/// Adds to a clip of the loop, which keeps some of its frames and plays at its pace.
+fn filmed(value: Dynamic, columns: Option<Count>, fps: f64, limit: u64) -> Outcome<()> {
+    let count = host::with(|host| {
+        host.measured.clear();
+        host.live.frames += 1;
+        host.live.frames
+    })?;
+    let stride = (fps / FILMED_A_SECOND).ceil() as u64;
+    if (count - 1).is_multiple_of(stride) {
+        let panels = figures::Panels::named("value", value)?;
+        let (columns, (panels, legend)) = (panels.columns(columns), panels.encode(Encoding::Kept)?);
+        if count == 1 {
+            let figure = Figure::Clip { frames: limit.div_ceil(stride) as usize, seconds: limit as f64 / fps, columns };
+            host::emit(Event::Figure { figure, caption: Some("A recording of the live box.".into()), legend })?;
+        }
+        host::emit(Event::Frame { step: count as usize - 1, panels })?;
+    }
+    if count < limit { Ok(()) } else { Err(ended()) }
+}
+
+fn ended() -> Failure {
+    Box::new(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE)).into()
 }
 
 /// Sends the latest frame, if that has not been done. Only now is it drawn.

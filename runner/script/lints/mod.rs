@@ -58,7 +58,7 @@ fn search<T>(unit: &Unit, mut look: impl FnMut(ASTNode) -> Option<T>) -> Option<
     found
 }
 
-fn call(node: ASTNode<'_>) -> Option<(&FnCallExpr, bool, Position)> {
+pub fn call(node: ASTNode<'_>) -> Option<(&FnCallExpr, bool, Position)> {
     match node {
         ASTNode::Stmt(Stmt::FnCall(call, at)) | ASTNode::Expr(Expr::FnCall(call, at)) => {
             Some((call, false, *at))

@@ -1,0 +1,65 @@
+//! The routes that help an author: new pages, dropped files, and checking a box as it is typed.
+
+use std::io::{self, ErrorKind};
+use std::path::Path as FilePath;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Json, Response};
+use serde::Deserialize;
+use tokio::task::spawn_blocking;
+
+use super::Library;
+use crate::events::Origin;
+use crate::{document, examples, files, gallery, script};
+
+/// The extensions that may be dropped on a page, and a box that shows such a file.
+const DROPPED: [(&[&str], &str); 2] = [
+    (&["rle", "cells", "lif", "life", "mc"], "let pattern = life(#{ file: {file} });\nanimate(pattern, #{ steps: 200 });"),
+    (&["tsp"], "let colony = ant_colony(#{ file: {file} }).step(50);\nmeasure(\"tour\", colony.best_length);\nshow(colony);"),
+];
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    name: String,
+    from: Option<String>,
+}
+
+/// Answers with the new page's address.
+pub async fn new_page(State(library): State<Arc<Library>>, Json(Wanted { name, from }): Json<Wanted>) -> Response {
+    let name = if files::has_extension(name.as_ref(), &examples::EXTENSIONS) { name } else { format!("{name}.md") };
+    answer(move || examples::create(&library.locate(&name)?, from.as_deref()).map(|()| format!("/page/{}", gallery::in_url(&name)))).await
+}
+
+/// Puts a file beside a page, and answers with the code of a box that uses it. No file is written over.
+pub async fn keep_file(State(library): State<Arc<Library>>, Path(page): Path<String>, Query(Wanted { name, .. }): Query<Wanted>, contents: Bytes) -> Response {
+    answer(move || {
+        let code = DROPPED.iter().find(|(extensions, _)| files::has_extension(name.as_ref(), extensions)).map(|(_, code)| code);
+        let code = code.ok_or_else(|| io::Error::other("only Life patterns (.rle, .cells, .lif, .life, .mc) and TSPLIB maps (.tsp) can be dropped"))?;
+        let plain = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "-");
+        let (stem, extension, folder) = (plain(FilePath::new(&name).file_stem()), plain(FilePath::new(&name).extension()), library.locate(&page)?);
+        for number in 1..1000 {
+            let name = if number == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{number}.{extension}") };
+            let path = library.root.resolve(&folder.with_file_name(&name))?;
+            match files::create(&path, &contents) {
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                Err(_) if files::read_bytes(&path, files::MAX_DATA_BYTES).ok().as_deref() != Some(&contents) => {}
+                _ => return Ok(format!(":::static\n{}", code.replace("{file}", &format!("\"{name}\"")))),
+            }
+        }
+        Err(io::Error::other("too many files have that name"))
+    })
+    .await
+}
+
+pub async fn check(code: String) -> Response {
+    let faults = spawn_blocking(move || Json(script::check(Origin::Own, &document::script(&code)).faults));
+    faults.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
+}
+
+async fn answer(work: impl FnOnce() -> io::Result<String> + Send + 'static) -> Response {
+    let done = spawn_blocking(work).await.unwrap_or_else(|error| Err(error.into()));
+    done.map_err(|error| (StatusCode::UNPROCESSABLE_ENTITY, error.to_string())).into_response()
+}
