@@ -1,4 +1,6 @@
 //! Bundles web/ with npm. Everything is written inside `OUT_DIR`.
+//!
+//! A crate made by `web/package` has the bundle already, and needs no Node.js.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,6 +12,10 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it"));
     let (source, work) = (Path::new("web"), out.join("web"));
     println!("cargo::rerun-if-changed=documents");
+    // Cargo puts that file only in a packaged crate.
+    if Path::new("Cargo.toml.orig").exists() && source.join("dist").exists() {
+        return copy(&source.join("dist"), &out.join("bundle"));
+    }
     fs::create_dir_all(&work)?;
     for name in MANIFESTS.into_iter().chain(["bundle.mjs", "src"]) {
         println!("cargo::rerun-if-changed=web/{name}");

@@ -16,7 +16,10 @@ const IMAGES: [(&str, &str); 7] = [
 ];
 
 pub fn image_type(path: &std::path::Path) -> Option<&'static str> {
-    IMAGES.iter().find(|(extension, _)| crate::files::has_extension(path, &[extension])).map(|image| image.1)
+    IMAGES
+        .iter()
+        .find(|(extension, _)| crate::files::has_extension(path, &[extension]))
+        .map(|image| image.1)
 }
 
 /// A page with no content of its own. `head` brings the styles and the script.

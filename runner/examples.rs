@@ -43,14 +43,26 @@ pub fn create(path: &Path, example: Option<&str>) -> io::Result<()> {
             io::Error::other(format!("there is no example `{name}`; {}", hint.unwrap_or_default()))
         })?,
         None => {
-            let words = path.file_stem().unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_alphanumeric(), " ");
-            let title: String = words.trim().chars().take(1).flat_map(char::to_uppercase).chain(words.trim().chars().skip(1)).collect();
+            let words = path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .replace(|c: char| !c.is_alphanumeric(), " ");
+            let title: String = words
+                .trim()
+                .chars()
+                .take(1)
+                .flat_map(char::to_uppercase)
+                .chain(words.trim().chars().skip(1))
+                .collect();
             include_str!("template.md").replace("{title}", &title)
         }
     };
     std::fs::create_dir_all(files::parent(path))?;
     files::create(path, contents.as_bytes()).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => io::Error::new(error.kind(), "there is a file of that name already"),
+        io::ErrorKind::AlreadyExists => {
+            io::Error::new(error.kind(), "there is a file of that name already")
+        }
         _ => error,
     })
 }

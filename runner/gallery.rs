@@ -40,7 +40,8 @@ impl Card {
     /// With its addresses on the server.
     pub fn new(path: &str, text: io::Result<String>, built_in: bool) -> Self {
         let page = Page::parse(text.as_deref().unwrap_or_default());
-        let thumbnail = (!page.pictured().is_empty()).then(|| format!("/thumbnail/{}", in_url(path)));
+        let thumbnail =
+            (!page.pictured().is_empty()).then(|| format!("/thumbnail/{}", in_url(path)));
         let summary = page.summary.map(|summary| match summary.char_indices().nth(SUMMARY_CHARS) {
             Some((cut, _)) => format!("{}…", &summary[..cut]),
             None => summary,
@@ -60,6 +61,7 @@ impl Card {
 }
 
 pub fn in_url(path: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
     utf8_percent_encode(path, ESCAPED).to_string()
 }

@@ -22,19 +22,31 @@ const woff2Only = {
 };
 
 await rm(outdir, { recursive: true, force: true });
+const common = {
+  outdir,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  plugins: [woff2Only],
+  logLevel: "warning",
+};
 await build({
+  ...common,
   entryPoints: {
     main: "src/main.ts",
     style: "src/style/index.css",
     math: "katex/dist/katex.min.css",
   },
-  outdir,
-  bundle: true,
   splitting: true,
-  minify: true,
-  format: "esm",
-  target: "es2022",
   loader: { ".woff2": "file" },
-  plugins: [woff2Only],
-  logLevel: "warning",
+});
+// An export holds all of it.
+await build({
+  ...common,
+  entryPoints: [
+    { in: "src/standalone.ts", out: "standalone" },
+    { in: "src/style/standalone.css", out: "standalone" },
+  ],
+  loader: { ".woff2": "dataurl" },
 });

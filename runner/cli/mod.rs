@@ -17,9 +17,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, Parser};
 
+use crate::script::Reference;
 use crate::session::headless::Headless;
 use crate::worker::{self, Cache, Limits, Pool};
-use crate::script::Reference;
 use crate::{examples, files};
 
 /// A notebook-style runner for literate pages about artificial life.
@@ -96,8 +96,10 @@ pub fn main() -> ExitCode {
         Command::Record(record) => one_thread()?.block_on(record.execute()),
         Command::Export(export) => one_thread()?.block_on(export.execute()),
         Command::New { file, from } => {
-            examples::create(&file, from.as_deref()).with_context(|| format!("cannot make {}", file.display()))?;
-            terminal::say(&format!("wrote {0}; `orbium serve {0}` opens it", file.display())).map(|()| true)
+            examples::create(&file, from.as_deref())
+                .with_context(|| format!("cannot make {}", file.display()))?;
+            terminal::say(&format!("wrote {0}; `orbium serve {0}` opens it", file.display()))
+                .map(|()| true)
         }
         Command::Check(check) => check.execute(),
         Command::Doc { name } => doc(name.as_deref()),
@@ -133,7 +135,7 @@ impl Resources {
             cores,
             self.device,
             warm,
-if cached { Cache::new()? } else { None },
+            if cached { Cache::new()? } else { None },
         )?))
     }
 
@@ -151,8 +153,10 @@ fn pages(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 fn gather(paths: &[PathBuf], extensions: &[&str], what: &str) -> Result<Vec<PathBuf>> {
     let mut all = indexmap::IndexSet::new();
     for path in paths {
-        let is_folder = path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir();
-        let found: Vec<_> = if is_folder { files::find(path, extensions).collect() } else { vec![path.clone()] };
+        let is_folder =
+            path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir();
+        let found: Vec<_> =
+            if is_folder { files::find(path, extensions).collect() } else { vec![path.clone()] };
         ensure!(!found.is_empty(), "there are no {what} in {}", path.display());
         all.extend(found);
     }

@@ -37,9 +37,7 @@ impl Record {
 
         let mut problems = page.diagnostics();
         for &index in &indices {
-            problems.extend(
-                page.problems(index)
-            );
+            problems.extend(page.problems(index));
             let not_numbers = page.output(index).measures().filter(|(_, value)| !value.same(value));
             problems.extend(not_numbers.map(|(name, _)| {
                 page.page().locate(

@@ -59,7 +59,8 @@ impl Replay {
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         if let Some(folder) = &self.report {
-            transcript::report::write(folder, &replays).with_context(|| format!("cannot write to {}", folder.display()))?;
+            transcript::report::write(folder, &replays)
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
         let (passed, failed): (Vec<_>, Vec<_>) = replays
             .iter()

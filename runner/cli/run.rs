@@ -29,7 +29,13 @@ pub struct Run {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// What `--out` writes a clip as. Several may be given, with commas between.
-    #[arg(long, value_name = "FORMAT", value_delimiter = ',', default_value = "apng", requires = "out")]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        value_delimiter = ',',
+        default_value = "apng",
+        requires = "out"
+    )]
     clips: Vec<export::ClipFormat>,
     /// Print one JSON object.
     #[arg(long)]
@@ -42,17 +48,24 @@ pub struct Run {
 
 impl Run {
     pub async fn execute(self) -> Verdict {
-        anyhow::ensure!(!self.clips.contains(&export::ClipFormat::Mp4) || export::has_ffmpeg(), "MP4 needs ffmpeg on the PATH");
+        anyhow::ensure!(
+            !self.clips.contains(&export::ClipFormat::Mp4) || export::has_ffmpeg(),
+            "MP4 needs ffmpeg on the PATH"
+        );
         let mut page = self.resources.open(&self.document, self.frames, self.caching.wanted())?;
         let indices = self.chosen(&page)?;
         indices.iter().for_each(|&index| page.set(index, &self.set.iter().cloned().collect()));
         let (bar, mut written) = (terminal::progress(indices.len()), Ok(()));
-        page.run(&indices, |page, index| {
-            bar.inc(1);
-            if written.is_ok() {
-                written = bar.suspend(|| self.finished(page, index));
-            }
-        }, |words| bar.set_message(words))
+        page.run(
+            &indices,
+            |page, index| {
+                bar.inc(1);
+                if written.is_ok() {
+                    written = bar.suspend(|| self.finished(page, index));
+                }
+            },
+            |words| bar.set_message(words),
+        )
         .await;
         drop(bar);
         written?;
@@ -112,12 +125,12 @@ impl Run {
             code_box.name,
             code_box.line(),
             duration(output.seconds().unwrap_or(0.0)),
-if output.is_cached() { ", cached" } else { "" }
+            if output.is_cached() { ", cached" } else { "" }
         );
         terminal::say(&terminal::plain(
             &[heading].into_iter().chain(lines(output)).collect::<Vec<_>>().join("\n"),
         ))?;
-page.problems(index).for_each(|failure| terminal::report(&failure, &self.document));
+        page.problems(index).for_each(|failure| terminal::report(&failure, &self.document));
         Ok(())
     }
 }
@@ -203,7 +216,12 @@ fn lines(output: &Output) -> Vec<String> {
     lines
 }
 
-fn write_figures(folder: &Path, name: &str, output: &Output, clips: &[export::ClipFormat]) -> Result<()> {
+fn write_figures(
+    folder: &Path,
+    name: &str,
+    output: &Output,
+    clips: &[export::ClipFormat],
+) -> Result<()> {
     std::fs::create_dir_all(folder)?;
     for (index, drawn) in output.figures().iter().enumerate() {
         for (ending, bytes) in export::files(drawn, clips)? {

@@ -18,7 +18,8 @@ impl Page {
         fn evaluator<F: Fn(&str) -> Option<Cow<'_, str>>>(evaluate: F) -> F {
             evaluate
         }
-        let relative = ammonia::UrlRelative::Custom(Box::new(evaluator(|url| Some(address(url).into()))));
+        let relative =
+            ammonia::UrlRelative::Custom(Box::new(evaluator(|url| Some(address(url).into()))));
         sanitiser().url_relative(relative).clean(&self.unsanitised_html()).to_string()
     }
 

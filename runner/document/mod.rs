@@ -58,7 +58,7 @@ impl Page {
                 .title
                 .or_else(|| outline.headings.first().map(|heading| heading.text.clone())),
             summary: front.summary.or(outline.first_paragraph),
-thumbnail: front.thumbnail,
+            thumbnail: front.thumbnail,
             headings: outline.headings,
             boxes: outline.boxes,
             diagnostics,
@@ -83,7 +83,8 @@ thumbnail: front.thumbnail,
 
     /// The boxes to try, in turn, for a thumbnail.
     pub fn pictured(&self) -> Vec<usize> {
-        let candidates = self.thumbnail.iter().filter_map(|name| self.find(name)).chain(0..self.boxes.len());
+        let candidates =
+            self.thumbnail.iter().filter_map(|name| self.find(name)).chain(0..self.boxes.len());
         candidates.filter(|&index| self.boxes[index].kind == Kind::Static).take(3).collect()
     }
 

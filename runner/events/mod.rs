@@ -150,7 +150,9 @@ pub fn digest(hash: blake3::Hash) -> String {
 
 /// Text that stays text in HTML or SVG. XML allows no control characters but these.
 pub fn escaped(text: &str) -> String {
-    let (mut safe, is_banned) = (String::new(), |c: char| c.is_control() && !"\n\t".contains(c) || "\u{fffe}\u{ffff}".contains(c));
+    let (mut safe, is_banned) = (String::new(), |c: char| {
+        c.is_control() && !"\n\t".contains(c) || "\u{fffe}\u{ffff}".contains(c)
+    });
     let _ = pulldown_cmark_escape::escape_html(&mut safe, &text.replace(is_banned, " "));
     safe
 }

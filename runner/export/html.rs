@@ -24,15 +24,31 @@ use crate::{examples, files};
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Recording {
     /// `home` is the way to its site's index.
-    Page { file: String, home: Option<String>, updates: Vec<Update> },
-    Index { gallery: Gallery },
+    Page {
+        file: String,
+        home: Option<String>,
+        updates: Vec<Update>,
+    },
+    Index {
+        gallery: Gallery,
+    },
 }
 
-pub fn page(title: &str, file: String, home: Option<String>, mut updates: Vec<Update>) -> Result<String> {
-    let runs = updates.iter_mut().filter_map(|update| if let Update::Run { events, .. } = update { Some(events) } else { None });
+pub fn page(
+    title: &str,
+    file: String,
+    home: Option<String>,
+    mut updates: Vec<Update>,
+) -> Result<String> {
+    let runs = updates.iter_mut().filter_map(|update| {
+        if let Update::Run { events, .. } = update { Some(events) } else { None }
+    });
     runs.flatten().collect::<Vec<_>>().into_par_iter().try_for_each(|event| {
         if let Event::Frame { step, panels } = &**event {
-            *event = Arc::new(Event::Frame { step: *step, panels: panels.iter().map(shrink::frame).collect::<Result<_>>()? });
+            *event = Arc::new(Event::Frame {
+                step: *step,
+                panels: panels.iter().map(shrink::frame).collect::<Result<_>>()?,
+            });
         }
         anyhow::Ok(())
     })?;
@@ -50,8 +66,14 @@ pub fn address(url: &str, access: &Access, in_site: bool) -> String {
         return format!("{}.html{rest}", path.rsplit_once('.').map_or(path, |(stem, _)| stem));
     }
     let picture = || {
-        let real = access.root.resolve(&access.base.join(Path::new(&*percent_decode_str(path).decode_utf8().ok()?))).ok()?;
-        Some(data_url(bundle::image_type(&real)?, &files::read_bytes(&real, files::MAX_DATA_BYTES).ok()?))
+        let real = access
+            .root
+            .resolve(&access.base.join(Path::new(&*percent_decode_str(path).decode_utf8().ok()?)))
+            .ok()?;
+        Some(data_url(
+            bundle::image_type(&real)?,
+            &files::read_bytes(&real, files::MAX_DATA_BYTES).ok()?,
+        ))
     };
     picture().unwrap_or_else(|| url.into())
 }
@@ -64,9 +86,13 @@ fn write(title: &str, recording: &Recording) -> Result<String> {
     let data = BASE64_STANDARD.encode(rmp_serde::to_vec_named(recording)?);
     // Nothing in the page can hold the hash of all of it.
     let nonce = files::digest(&data);
-    let [script, style] = ["standalone.js", "standalone.css"].map(|name| Bundle::get(name).context("the bundle is incomplete"));
-    let (script, style) = (String::from_utf8(script?.data.into())?, String::from_utf8(style?.data.into())?);
-    let policy = format!("default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data: blob:; font-src data:; base-uri 'none'; form-action 'none'");
+    let [script, style] = ["standalone.js", "standalone.css"]
+        .map(|name| Bundle::get(name).context("the bundle is incomplete"));
+    let (script, style) =
+        (String::from_utf8(script?.data.into())?, String::from_utf8(style?.data.into())?);
+    let policy = format!(
+        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; img-src data: blob:; font-src data:; base-uri 'none'; form-action 'none'"
+    );
     let head = format!(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\" />\n<style nonce=\"{nonce}\">{style}</style>\n\
          <script id=\"recording\" type=\"text/plain\">{data}</script>\n<script type=\"module\" nonce=\"{nonce}\">{script}</script>"

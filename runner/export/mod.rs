@@ -25,8 +25,12 @@ pub enum ClipFormat {
 /// boards, lines and meshes of a still's panels.
 pub fn files(drawn: &Drawn, clips: &[ClipFormat]) -> Result<Vec<(String, Vec<u8>)>> {
     let extensions = match drawn.figure {
-        Figure::File { file, .. } => return Ok(vec![(format!(".{}", file.extension), file.text.clone().into())]),
-        Figure::Clip { .. } => clips.iter().map(|&format| ["png", "gif", "mp4"][format as usize]).collect(),
+        Figure::File { file, .. } => {
+            return Ok(vec![(format!(".{}", file.extension), file.text.clone().into())]);
+        }
+        Figure::Clip { .. } => {
+            clips.iter().map(|&format| ["png", "gif", "mp4"][format as usize]).collect()
+        }
         Figure::Plot { .. } => vec!["png", "svg", "json"],
         Figure::Table(_) => vec!["png", "csv", "json"],
         Figure::Image { .. } | Figure::Montage { .. } | Figure::Live => vec!["png"],
@@ -35,10 +39,15 @@ pub fn files(drawn: &Drawn, clips: &[ClipFormat]) -> Result<Vec<(String, Vec<u8>
     for extension in extensions {
         files.extend(whole(drawn, extension)?.map(|bytes| (format!(".{extension}"), bytes)));
     }
-    let panels = drawn.panels().filter(|_| drawn.frames.is_empty()).and_then(|(frames, _)| frames.first().copied()).unwrap_or_default();
+    let panels = drawn
+        .panels()
+        .filter(|_| drawn.frames.is_empty())
+        .and_then(|(frames, _)| frames.first().copied())
+        .unwrap_or_default();
     for (number, panel) in (1..).zip(panels) {
         let which = if panels.len() > 1 { format!("-{number}") } else { String::new() };
-        let sources = ["rle", "svg", "stl", "obj"].map(|extension| Some((format!("{which}.{extension}"), source(panel, extension)?)));
+        let sources = ["rle", "svg", "stl", "obj"]
+            .map(|extension| Some((format!("{which}.{extension}"), source(panel, extension)?)));
         files.extend(sources.into_iter().flatten());
     }
     Ok(files)
@@ -66,6 +75,10 @@ pub fn source(panel: &Panel, extension: &str) -> Option<Vec<u8>> {
     match extension {
         "stl" => Some(panel.solid.as_ref()?.mesh()?.stl()),
         "obj" => Some(panel.solid.as_ref()?.mesh()?.obj().into()),
-        _ => panel.saved.clone().filter(|saved| saved.extension == extension).map(|saved| saved.text.into()),
+        _ => panel
+            .saved
+            .clone()
+            .filter(|saved| saved.extension == extension)
+            .map(|saved| saved.text.into()),
     }
 }

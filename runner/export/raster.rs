@@ -96,7 +96,11 @@ impl<'a> Sheet<'a> {
             size[0],
             size[1]
         );
-        let delay = if let Figure::Clip { frames, seconds, .. } = drawn.figure { Some(seconds / *frames as f64) } else { None };
+        let delay = if let Figure::Clip { frames, seconds, .. } = drawn.figure {
+            Some(seconds / *frames as f64)
+        } else {
+            None
+        };
         Ok(Self { delay, frames, columns, side, cell, size })
     }
 

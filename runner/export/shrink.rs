@@ -14,7 +14,11 @@ const FRAME_SIDE: u32 = 560;
 /// The picture that has most in it, of the first figure that has any. It is a PNG or a JPEG.
 pub fn thumbnail(output: &Output) -> Option<Vec<u8>> {
     let (frames, _) = output.figures().iter().find_map(|drawn| drawn.panels())?;
-    let richest = frames[frames.len() / 2..].iter().copied().flatten().max_by_key(|panel| panel.data.len())?;
+    let richest = frames[frames.len() / 2..]
+        .iter()
+        .copied()
+        .flatten()
+        .max_by_key(|panel| panel.data.len())?;
     smaller(richest, THUMBNAIL_SIDE).ok()
 }
 
@@ -32,7 +36,11 @@ fn smaller(panel: &Panel, side: u32) -> Result<Vec<u8>> {
         }
     }
     let (picture, mut jpeg) = (decode(panel)?, Vec::new());
-    let picture = if picture.width().max(picture.height()) > side { picture.thumbnail(side, side) } else { picture };
+    let picture = if picture.width().max(picture.height()) > side {
+        picture.thumbnail(side, side)
+    } else {
+        picture
+    };
     JpegEncoder::new_with_quality(&mut jpeg, 78).encode_image(&picture.into_rgb8())?;
     Ok(if jpeg.len() < panel.data.len() { jpeg } else { panel.data.clone() })
 }

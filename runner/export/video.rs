@@ -24,8 +24,16 @@ pub fn gif(sheet: &Sheet) -> Result<Vec<u8>> {
     for (count, picture) in (1..).zip(sheet.pictures()) {
         let due = (f64::from(count) * 100.0 * sheet.delay.unwrap_or(0.0)).round().max(SHORTEST);
         if due - shown >= SHORTEST {
-            let delay = Delay::from_numer_denom_ms(10 * (due - std::mem::replace(&mut shown, due)) as u32, 1);
-            encoder.encode_frame(Frame::from_parts(DynamicImage::from(picture?).into_rgba8(), 0, 0, delay))?;
+            let delay = Delay::from_numer_denom_ms(
+                10 * (due - std::mem::replace(&mut shown, due)) as u32,
+                1,
+            );
+            encoder.encode_frame(Frame::from_parts(
+                DynamicImage::from(picture?).into_rgba8(),
+                0,
+                0,
+                delay,
+            ))?;
         }
     }
     drop(encoder);
@@ -34,12 +42,30 @@ pub fn gif(sheet: &Sheet) -> Result<Vec<u8>> {
 
 /// H.264, padded to even sides.
 pub fn mp4(sheet: &Sheet) -> Result<Vec<u8>> {
-    let (program, folder) = (which::which("ffmpeg").ok().context("MP4 needs ffmpeg on the PATH")?, tempfile::tempdir()?);
+    let (program, folder) = (
+        which::which("ffmpeg").ok().context("MP4 needs ffmpeg on the PATH")?,
+        tempfile::tempdir()?,
+    );
     let [video, log] = ["clip.mp4", "log"].map(|name| folder.path().join(name));
-    let (size, rate) = (format!("{}x{}", sheet.size[0], sheet.size[1]), (1.0 / sheet.delay.unwrap_or(1.0)).to_string());
+    let (size, rate) = (
+        format!("{}x{}", sheet.size[0], sheet.size[1]),
+        (1.0 / sheet.delay.unwrap_or(1.0)).to_string(),
+    );
     let mut ffmpeg = Command::new(program)
-        .args(["-v", "error", "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", &size, "-r", &rate, "-i", "-"])
-        .args(["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", "-crf", "18", "-movflags", "+faststart"])
+        .args([
+            "-v", "error", "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", &size, "-r", &rate, "-i",
+            "-",
+        ])
+        .args([
+            "-vf",
+            "pad=ceil(iw/2)*2:ceil(ih/2)*2",
+            "-pix_fmt",
+            "yuv420p",
+            "-crf",
+            "18",
+            "-movflags",
+            "+faststart",
+        ])
         .arg(&video)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

@@ -54,7 +54,7 @@ check("Orbium lives, and travels", run.outcome == "bounded" && run.drift > 50);
 show(run);
 
 --- Slime mould ---
-show(slime(#{ size: 128 }).step(200));
+show(slime(#{ size: 128, count: 2000 }).step(200));
 
 --- Clusters ---
 let cluster = dla().step(2000);

@@ -260,12 +260,10 @@ fn missing_key(unit: &Unit, key: &str) -> Advice {
         [(Token::Period, _), (Token::Identifier(key), _), (Token::Equals, _)] => Some(key.as_str()),
         _ => None,
     });
-    let keys = unit
-        .keys(None)
-        .map(|(key, _)| key)
-        .chain(assigned)
-        .chain(api().keys().map(|key| key as &str));
-    let hint = did_you_mean(key, keys.filter(|known| *known != key));
+    let own = unit.keys(None).map(|(key, _)| key).chain(assigned).filter(|known| *known != key);
+    let hint = did_you_mean(key, own).or_else(|| {
+        did_you_mean(key, api().keys().map(|key| key as &str).filter(|known| *known != key))
+    });
     (
         format!("this map has no key `{key}`"),
         hint.or(Some(format!("to test for it, write `\"{key}\" in map`"))),

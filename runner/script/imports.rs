@@ -169,10 +169,7 @@ fn read(host: &Host, importer: &Origin, name: &str) -> Outcome<(Origin, Arc<str>
     let path = module_path(folder, name);
     let (text, path) = (data::reported(host, &path).and_then(files::text), data::slashed(&path));
     match text {
-        Ok(text) => Ok((
-            Origin::File(path),
-            module_text(&text).into(),
-        )),
+        Ok(text) => Ok((Origin::File(path), module_text(&text).into())),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(Failure::new(format!(
             "cannot import `{name}`: there is no box of that name, and no file `{path}`"
         ))),

@@ -28,9 +28,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::{Event, Fault, Origin};
 use crate::files::{self, Folder};
+pub use check::check;
 pub use device::{Device, Policy};
 pub use imports::{Needs, module_path, module_text};
-pub use check::check;
 pub use reference::Reference;
 pub use remote::{Controls, Inputs, Remote};
 use unit::Unit;
@@ -72,7 +72,9 @@ impl Access {
 
     /// Of a file as it now is, if it can be read.
     pub fn digest(&self, path: &str) -> Option<String> {
-        files::read_bytes(&self.root.resolve(&self.base.join(path)).ok()?, files::MAX_DATA_BYTES).ok().map(files::digest)
+        files::read_bytes(&self.root.resolve(&self.base.join(path)).ok()?, files::MAX_DATA_BYTES)
+            .ok()
+            .map(files::digest)
     }
 }
 

@@ -44,16 +44,31 @@ impl Reference {
     pub fn get() -> &'static Self {
         static ALL: LazyLock<Reference> = LazyLock::new(|| {
             let examples = format!("\n{}", EXAMPLES.replace("\r\n", "\n"));
-            let example = |title| examples.split("\n--- ").find_map(|case| case.strip_prefix(title)?.strip_prefix(" ---\n")).unwrap_or_default().trim_end().into();
+            let example = |title| {
+                examples
+                    .split("\n--- ")
+                    .find_map(|case| case.strip_prefix(title)?.strip_prefix(" ---\n"))
+                    .unwrap_or_default()
+                    .trim_end()
+                    .into()
+            };
             // A declaration with no text of its own shares the entry before it.
             let topics = api().topics.iter().map(|topic| Topic {
                 title: topic.title,
                 introduction: topic.introduction,
                 example: example(topic.title),
-                entries: topic.declarations.chunk_by(|_, next| next.doc.is_empty()).map(Entry::new).collect(),
+                entries: topic
+                    .declarations
+                    .chunk_by(|_, next| next.doc.is_empty())
+                    .map(Entry::new)
+                    .collect(),
             });
-            let is_other = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == '_') && api().named(name).next().is_none();
-            let mut others: Vec<_> = super::check::functions().iter().map(String::as_str).filter(is_other).collect();
+            let is_other = |name: &&str| {
+                name.chars().all(|c| c.is_alphanumeric() || c == '_')
+                    && api().named(name).next().is_none()
+            };
+            let mut others: Vec<_> =
+                super::check::functions().iter().map(String::as_str).filter(is_other).collect();
             others.sort_unstable();
             Reference { topics: topics.collect(), others }
         });
@@ -75,9 +90,11 @@ impl Reference {
     /// The entries of a function, property or option. The error is a hint.
     pub fn look_up(&self, name: &str) -> Result<String, Option<String>> {
         let all = || self.topics.iter().flat_map(|topic| &topic.entries);
-        let mut found: Vec<_> = all().filter(|entry| entry.forms.iter().any(|form| form.0 == name)).collect();
+        let mut found: Vec<_> =
+            all().filter(|entry| entry.forms.iter().any(|form| form.0 == name)).collect();
         if found.is_empty() {
-            found = all().filter(|entry| entry.options.iter().any(|option| option.0 == name)).collect();
+            found =
+                all().filter(|entry| entry.options.iter().any(|option| option.0 == name)).collect();
         }
         if found.is_empty() {
             return Err(suggest(name, api().declarations().map(|found| found.name)));
@@ -88,20 +105,35 @@ impl Reference {
 
 impl Entry {
     fn new(declarations: &[Declaration]) -> Self {
-        let forms: IndexSet<_> = declarations.iter().map(|declaration| (declaration.name, declaration.signature)).collect();
+        let forms: IndexSet<_> = declarations
+            .iter()
+            .map(|declaration| (declaration.name, declaration.signature))
+            .collect();
         let mut listed = IndexSet::new();
-        let options = declarations.iter().flat_map(|declaration| &declaration.parameters).flat_map(|parameter| (parameter.options)());
-        let options = options.filter(|option| listed.insert(option.name)).map(|option| (option.name, option.expects, option.doc.trim().into()));
-        Self { forms: forms.into_iter().collect(), doc: declarations[0].doc, options: options.collect() }
+        let options = declarations
+            .iter()
+            .flat_map(|declaration| &declaration.parameters)
+            .flat_map(|parameter| (parameter.options)());
+        let options = options
+            .filter(|option| listed.insert(option.name))
+            .map(|option| (option.name, option.expects, option.doc.trim().into()));
+        Self {
+            forms: forms.into_iter().collect(),
+            doc: declarations[0].doc,
+            options: options.collect(),
+        }
     }
 
     fn markdown(&self) -> String {
-        let forms: Vec<_> = self.forms.iter().map(|(_, signature)| format!("`{signature}`")).collect();
+        let forms: Vec<_> =
+            self.forms.iter().map(|(_, signature)| format!("`{signature}`")).collect();
         let mut out = format!("\n### {}\n\n{}\n", forms.join(", "), self.doc);
         if !self.options.is_empty() {
             out += "\n| option | takes | meaning |\n|---|---|---|\n";
         }
-        out.extend(self.options.iter().map(|(name, takes, doc)| format!("| `{name}` | {takes} | {} |\n", doc.replace('|', "\\|"))));
+        out.extend(self.options.iter().map(|(name, takes, doc)| {
+            format!("| `{name}` | {takes} | {} |\n", doc.replace('|', "\\|"))
+        }));
         out
     }
 }
@@ -109,9 +141,17 @@ impl Entry {
 #[test]
 fn everything_is_documented() {
     for topic in &Reference::get().topics {
-        assert!(!topic.introduction.is_empty() && !topic.example.is_empty(), "{} needs an introduction and an example", topic.title);
+        assert!(
+            !topic.introduction.is_empty() && !topic.example.is_empty(),
+            "{} needs an introduction and an example",
+            topic.title
+        );
         for entry in &topic.entries {
-            assert!(!entry.doc.is_empty() && entry.options.iter().all(|option| !option.2.is_empty()), "{:?}", entry.forms);
+            assert!(
+                !entry.doc.is_empty() && entry.options.iter().all(|option| !option.2.is_empty()),
+                "{:?}",
+                entry.forms
+            );
         }
     }
 }

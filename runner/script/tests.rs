@@ -105,7 +105,12 @@ fn cases() {
                 count += 1;
                 let mut found = problems(script, &run(&interpreter, script, &cases), &cases);
                 if !script.contains("//!") && !script.contains("//here") {
-                    found.extend(check(Origin::Own, script).faults.iter().map(|fault| format!("is wrongly found to have {fault:?}")));
+                    found.extend(
+                        check(Origin::Own, script)
+                            .faults
+                            .iter()
+                            .map(|fault| format!("is wrongly found to have {fault:?}")),
+                    );
                 }
                 failures.extend(
                     found.iter().map(|problem| {
@@ -125,10 +130,24 @@ fn every_example_in_the_reference_runs() {
     on_a_worker_stack(|| {
         let interpreter = Interpreter::new();
         for topic in &Reference::get().topics {
-            let script = format!("{}{}", if topic.example.contains("frame(") { "//live\n" } else { "" }, topic.example);
+            let script = format!(
+                "{}{}",
+                if topic.example.contains("frame(") { "//live\n" } else { "" },
+                topic.example
+            );
             let output = run(&interpreter, &script, &[]);
-            assert!(output.fault().is_none() && !output.events.is_empty(), "{}: {:?}", topic.title, output.fault());
-            assert!(output.checks().all(|check| check.1) && check(Origin::Own, &script).faults.is_empty(), "{}", topic.title);
+            assert!(
+                output.fault().is_none() && !output.events.is_empty(),
+                "{}: {:?}",
+                topic.title,
+                output.fault()
+            );
+            assert!(
+                output.checks().all(|check| check.1)
+                    && check(Origin::Own, &script).faults.is_empty(),
+                "{}",
+                topic.title
+            );
         }
     });
 }
@@ -165,6 +184,7 @@ fn a_clip_shows_the_states_that_stepping_gives() {
 
 #[test]
 fn the_reference_is_current() {
+    let look_up = |name| Reference::get().look_up(name);
     crate::assert_generated("docs/reference.md", &Reference::get().markdown());
     assert!(look_up("patch_size").unwrap().starts_with("### `gray_scott(options)`"));
     assert!(

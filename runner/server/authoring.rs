@@ -17,8 +17,14 @@ use crate::{document, examples, files, gallery, script};
 
 /// The extensions that may be dropped on a page, and a box that shows such a file.
 const DROPPED: [(&[&str], &str); 2] = [
-    (&["rle", "cells", "lif", "life", "mc"], "let pattern = life(#{ file: {file} });\nanimate(pattern, #{ steps: 200 });"),
-    (&["tsp"], "let colony = ant_colony(#{ file: {file} }).step(50);\nmeasure(\"tour\", colony.best_length);\nshow(colony);"),
+    (
+        &["rle", "cells", "lif", "life", "mc"],
+        "let pattern = life(#{ file: {file} });\nanimate(pattern, #{ steps: 200 });",
+    ),
+    (
+        &["tsp"],
+        "let colony = ant_colony(#{ file: {file} }).step(50);\nmeasure(\"tour\", colony.best_length);\nshow(colony);",
+    ),
 ];
 
 #[derive(Deserialize)]
@@ -28,13 +34,29 @@ pub struct Wanted {
 }
 
 /// Answers with the new page's address.
-pub async fn new_page(State(library): State<Arc<Library>>, Json(Wanted { name, from }): Json<Wanted>) -> Response {
-    let name = if files::has_extension(name.as_ref(), &examples::EXTENSIONS) { name } else { format!("{name}.md") };
-    answer(move || examples::create(&library.locate(&name)?, from.as_deref()).map(|()| format!("/page/{}", gallery::in_url(&name)))).await
+pub async fn new_page(
+    State(library): State<Arc<Library>>,
+    Json(Wanted { name, from }): Json<Wanted>,
+) -> Response {
+    let name = if files::has_extension(name.as_ref(), &examples::EXTENSIONS) {
+        name
+    } else {
+        format!("{name}.md")
+    };
+    answer(move || {
+        examples::create(&library.locate(&name)?, from.as_deref())
+            .map(|()| format!("/page/{}", gallery::in_url(&name)))
+    })
+    .await
 }
 
 /// Puts a file beside a page, and answers with the code of a box that uses it. No file is written over.
-pub async fn keep_file(State(library): State<Arc<Library>>, Path(page): Path<String>, Query(Wanted { name, .. }): Query<Wanted>, contents: Bytes) -> Response {
+pub async fn keep_file(
+    State(library): State<Arc<Library>>,
+    Path(page): Path<String>,
+    Query(Wanted { name, .. }): Query<Wanted>,
+    contents: Bytes,
+) -> Response {
     answer(move || {
         let code = DROPPED.iter().find(|(extensions, _)| files::has_extension(name.as_ref(), extensions)).map(|(_, code)| code);
         let code = code.ok_or_else(|| io::Error::other("only Life patterns (.rle, .cells, .lif, .life, .mc) and TSPLIB maps (.tsp) can be dropped"))?;
@@ -55,7 +77,8 @@ pub async fn keep_file(State(library): State<Arc<Library>>, Path(page): Path<Str
 }
 
 pub async fn check(code: String) -> Response {
-    let faults = spawn_blocking(move || Json(script::check(Origin::Own, &document::script(&code)).faults));
+    let faults =
+        spawn_blocking(move || Json(script::check(Origin::Own, &document::script(&code)).faults));
     faults.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
 }
 

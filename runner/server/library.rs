@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use crate::examples::{self, EXTENSIONS, text as example};
+use crate::files::{self, Folder};
 use crate::gallery::{Card, Gallery};
 use crate::session::headless::Headless;
-use crate::files::{self, Folder};
 use crate::session::{Drafts, OpenPage};
 use crate::worker::Pool;
 
@@ -37,7 +37,14 @@ impl Library {
             .filter(|_| !real.is_dir())
             .map(|name| name.to_string_lossy().into_owned());
         let root = Folder::new(if only.is_some() { files::parent(&real) } else { &real })?;
-        let library = Self { root, only, pool, drafts: Drafts::new()?, open: Mutex::default(), drawing: Default::default() };
+        let library = Self {
+            root,
+            only,
+            pool,
+            drafts: Drafts::new()?,
+            open: Mutex::default(),
+            drawing: Default::default(),
+        };
         if let Some(name) = &library.only {
             files::read_text(&library.locate(name)?)?;
         }
@@ -63,11 +70,17 @@ impl Library {
         let own = names.iter().filter_map(|name| {
             Some(Card::new(name, files::read_text(&self.locate(name).ok()?), false))
         });
-        let unshadowed = examples::NAMES.into_iter().filter(|name| !self.root.path().join(name).exists());
+        let unshadowed =
+            examples::NAMES.into_iter().filter(|name| !self.root.path().join(name).exists());
         let examples =
             unshadowed.filter_map(|name| Some(Card::new(name, Ok(example(name)?), true)));
         let folder = self.root.path().file_name().unwrap_or_default().to_string_lossy().into();
-        Gallery { folder, cards: own.chain(examples).collect(), truncated, writable: self.only.is_none() }
+        Gallery {
+            folder,
+            cards: own.chain(examples).collect(),
+            truncated,
+            writable: self.only.is_none(),
+        }
     }
 
     /// Runs a static box or two, unless the cache has them. Pages take turns, so that an open one keeps a core.
@@ -76,7 +89,9 @@ impl Library {
         let text = if path.exists() { files::read_text(&path).ok() } else { example(name) }?;
         let mut page = Headless::within(&self.root, &path, &text, 1, self.pool.clone());
         for index in page.page().pictured() {
-            tokio::time::timeout(THUMBNAIL_PATIENCE, page.run(&[index], |_, _| (), drop)).await.ok()?;
+            tokio::time::timeout(THUMBNAIL_PATIENCE, page.run(&[index], |_, _| (), drop))
+                .await
+                .ok()?;
             if let Some(picture) = crate::export::thumbnail(page.output(index)) {
                 return Some(picture);
             }

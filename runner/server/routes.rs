@@ -27,7 +27,10 @@ pub fn router(library: Arc<Library>) -> Router {
         .route("/reference", get(async || Json(Reference::get())))
         .route("/new", post(authoring::new_page))
         .route("/check", post(authoring::check).layer(DefaultBodyLimit::max(files::MAX_TEXT_BYTES)))
-        .route("/file/{*path}", post(authoring::keep_file).layer(DefaultBodyLimit::max(files::MAX_DATA_BYTES)))
+        .route(
+            "/file/{*path}",
+            post(authoring::keep_file).layer(DefaultBodyLimit::max(files::MAX_DATA_BYTES)),
+        )
         .route("/socket/{*path}", get(socket::upgrade))
         .route("/figure/{id}/{number}/{*path}", get(figure))
         .with_state(library)
@@ -43,7 +46,11 @@ async fn shell(headers: HeaderMap) -> Response {
         "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; font-src 'self'; \
          connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
-    let html = bundle::shell(&nonce, "Orbium", r#"<link rel="stylesheet" href="/assets/style.css" /><script type="module" src="/assets/main.js"></script>"#);
+    let html = bundle::shell(
+        &nonce,
+        "Orbium",
+        r#"<link rel="stylesheet" href="/assets/style.css" /><script type="module" src="/assets/main.js"></script>"#,
+    );
     ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
 
@@ -58,7 +65,10 @@ async fn page(
     }
     let read = move || {
         let real = library.root.resolve(path.as_ref()).ok()?;
-        Some(([(header::CONTENT_TYPE, image_type(&real)?)], files::read_bytes(&real, files::MAX_DATA_BYTES).ok()?))
+        Some((
+            [(header::CONTENT_TYPE, image_type(&real)?)],
+            files::read_bytes(&real, files::MAX_DATA_BYTES).ok()?,
+        ))
     };
     spawn_blocking(read).await.ok().flatten().ok_or(StatusCode::NOT_FOUND).into_response()
 }
@@ -90,7 +100,12 @@ async fn gallery(State(library): State<Arc<Library>>) -> Response {
 
 /// A browser tells a JPEG from a PNG by itself.
 async fn thumbnail(State(library): State<Arc<Library>>, Path(path): Path<String>) -> Response {
-    library.thumbnail(&path).await.map(|bytes| ([(header::CONTENT_TYPE, "image/png")], bytes)).ok_or(StatusCode::NO_CONTENT).into_response()
+    library
+        .thumbnail(&path)
+        .await
+        .map(|bytes| ([(header::CONTENT_TYPE, "image/png")], bytes))
+        .ok_or(StatusCode::NO_CONTENT)
+        .into_response()
 }
 
 /// A kind of file, of the whole figure or of one panel, counting from 0.

@@ -51,7 +51,10 @@ async fn converse(socket: WebSocket, page: &OpenPage) {
             let Message::Text(text) = message else { continue };
             let Ok(command) = serde_json::from_str::<Command>(&text) else { break };
             // Both directions run in one task, so nothing is sent between these two lines.
-            edits.fetch_add(usize::from(matches!(command, Command::Edit { .. } | Command::Change { .. })), Relaxed);
+            edits.fetch_add(
+                usize::from(matches!(command, Command::Edit { .. } | Command::Change { .. })),
+                Relaxed,
+            );
             if let Command::Shown { id, run, number } = command {
                 cursor().shown(id, run, number);
             }
@@ -60,8 +63,11 @@ async fn converse(socket: WebSocket, page: &OpenPage) {
     };
     let speak = async {
         let (mut changed, mut acknowledged) = (page.subscribe(), 0);
-        let mut updates =
-            vec![Update::Hello { session: page.id.clone(), key: Drafts::key(&page.path), mp4: crate::export::has_ffmpeg() }];
+        let mut updates = vec![Update::Hello {
+            session: page.id.clone(),
+            key: Drafts::key(&page.path),
+            mp4: crate::export::has_ffmpeg(),
+        }];
         loop {
             changed.mark_unchanged();
             let count = edits.load(Relaxed);

@@ -163,7 +163,11 @@ impl Boxes {
     }
 
     pub fn afresh(&mut self, wanted: impl Fn(&Slot) -> bool) {
-        self.slots.iter_mut().filter(|slot| wanted(slot)).flat_map(|slot| &mut slot.turn).for_each(|turn| turn.fresh = true);
+        self.slots
+            .iter_mut()
+            .filter(|slot| wanted(slot))
+            .flat_map(|slot| &mut slot.turn)
+            .for_each(|turn| turn.fresh = true);
     }
 
     pub fn stop(&mut self, wanted: impl Fn(&Slot) -> bool) {
@@ -284,7 +288,7 @@ impl Boxes {
             let job = Job {
                 policy,
                 frames: self.settings.frames,
-films: self.settings.films,
+                films: self.settings.films,
                 script: node.script.clone(),
                 boxes: turn.graph.imports(turn.index),
                 access: self.settings.access.clone(),
@@ -296,7 +300,8 @@ films: self.settings.films,
             effects.push(Effect::Start {
                 run: slot.run,
                 request: Request { job, threads, inputs: slot.controls.inputs.clone() },
-terms });
+                terms,
+            });
         }
         effects
     }

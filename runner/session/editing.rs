@@ -15,12 +15,27 @@ const MOST_BYTES: usize = 64 << 20;
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Change {
     /// The reader changed `base` into `text`, in the prose before a box or at the end.
-    Prose { before: Option<BoxId>, base: String, text: String },
+    Prose {
+        before: Option<BoxId>,
+        base: String,
+        text: String,
+    },
     /// After a box, or at the end.
-    Insert { after: Option<BoxId>, code: String },
-    Move { id: BoxId, up: bool },
-    Rename { id: BoxId, name: String },
-    Delete { id: BoxId },
+    Insert {
+        after: Option<BoxId>,
+        code: String,
+    },
+    Move {
+        id: BoxId,
+        up: bool,
+    },
+    Rename {
+        id: BoxId,
+        name: String,
+    },
+    Delete {
+        id: BoxId,
+    },
     Undo,
     Redo,
 }
@@ -34,12 +49,23 @@ pub struct History {
 
 impl Session {
     pub(super) fn change(&mut self, change: Change) {
-        let (page, place) = (&self.page, |id| self.boxes.slots.iter().position(|slot| slot.id == id));
+        let (page, place) =
+            (&self.page, |id| self.boxes.slots.iter().position(|slot| slot.id == id));
         let text = match change {
-            Change::Prose { before, base, text } => Ok(Some(self.merged_prose(before.map_or(Some(page.boxes.len()), place), &base, &text))),
-            Change::Insert { after, code } => Ok(Some(page.with_new_box(after.and_then(place), &code))),
-            Change::Move { id, up } => Ok(place(id).and_then(|index| page.with_box_moved(index, up))),
-            Change::Rename { id, name } => place(id).map(|index| page.with_box_named(index, name.trim())).transpose(),
+            Change::Prose { before, base, text } => Ok(Some(self.merged_prose(
+                before.map_or(Some(page.boxes.len()), place),
+                &base,
+                &text,
+            ))),
+            Change::Insert { after, code } => {
+                Ok(Some(page.with_new_box(after.and_then(place), &code)))
+            }
+            Change::Move { id, up } => {
+                Ok(place(id).and_then(|index| page.with_box_moved(index, up)))
+            }
+            Change::Rename { id, name } => {
+                place(id).map(|index| page.with_box_named(index, name.trim())).transpose()
+            }
             Change::Delete { id } => Ok(place(id).map(|index| page.without_box(index))),
             Change::Undo | Change::Redo => return self.travel(change == Change::Undo),
         };
@@ -60,10 +86,14 @@ impl Session {
     /// What was typed is never dropped. If its place has gone, it goes at the end.
     fn merged_prose(&self, index: Option<usize>, base: &str, text: &str) -> String {
         let (page, last) = (&self.page, self.page.boxes.len());
-        let unmoved = index.into_iter().chain((0..=last).filter(|_| !base.is_empty())).find(|&index| page.prose(index) == base);
+        let unmoved = index
+            .into_iter()
+            .chain((0..=last).filter(|_| !base.is_empty()))
+            .find(|&index| page.prose(index) == base);
         match unmoved.or(index) {
             Some(index) => {
-                let [base, mine, theirs] = [base, text, &page.prose(index)].map(|text| format!("{text}\n"));
+                let [base, mine, theirs] =
+                    [base, text, &page.prose(index)].map(|text| format!("{text}\n"));
                 page.with_prose(index, &merge(&base, &mine, &theirs).unwrap_or_else(|both| both))
             }
             None => page.with_prose(last, &format!("{}\n\n{text}", page.prose(last))),
@@ -81,7 +111,10 @@ impl Session {
                 self.notice = None;
                 self.replace(&text);
             }
-            Err(_) => self.notice = Some("That change stays, because the same lines have been edited since.".into()),
+            Err(_) => {
+                self.notice =
+                    Some("That change stays, because the same lines have been edited since.".into())
+            }
         }
     }
 }

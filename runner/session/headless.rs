@@ -30,7 +30,12 @@ impl Headless {
 
     /// A page that is at `path`, or would be, in a folder that it may read.
     pub fn within(root: &Folder, path: &Path, text: &str, frames: u64, pool: Arc<Pool>) -> Self {
-        Self::new(text, Arc::new(Access { base: files::parent(path).into(), root: root.clone() }), frames, pool)
+        Self::new(
+            text,
+            Arc::new(Access { base: files::parent(path).into(), root: root.clone() }),
+            frames,
+            pool,
+        )
     }
 
     /// Keeps each live loop's frames, as a clip.
@@ -39,10 +44,17 @@ impl Headless {
     }
 
     /// All that a reader would be sent, without the markdown, which may have comments in it. `address` rewrites the prose's relative ones.
-    pub fn updates(&mut self, address: impl Fn(&str, &Access) -> String + Send + Sync) -> Vec<Update> {
-        self.session.html = Arc::<str>::from(self.page().html_with(|url| address(url, &self.access))).into();
+    pub fn updates(
+        &mut self,
+        address: impl Fn(&str, &Access) -> String + Send + Sync,
+    ) -> Vec<Update> {
+        self.session.html =
+            Arc::<str>::from(self.page().html_with(|url| address(url, &self.access))).into();
         let mut cursor = Cursor::default();
-        let mut updates: Vec<_> = std::iter::repeat_with(|| cursor.catch_up(&self.session)).take_while(|batch| !batch.is_empty()).flatten().collect();
+        let mut updates: Vec<_> = std::iter::repeat_with(|| cursor.catch_up(&self.session))
+            .take_while(|batch| !batch.is_empty())
+            .flatten()
+            .collect();
         for update in &mut updates {
             if let Update::Prose { sources, .. } = update {
                 sources.clear();
@@ -81,16 +93,27 @@ impl Headless {
     }
 
     /// Runs the boxes side by side, and calls `finished` for each in the order given. `progress` is told how far a long one has got.
-    pub async fn run(&mut self, indices: &[usize], mut finished: impl FnMut(&Self, usize), progress: impl Fn(String)) {
+    pub async fn run(
+        &mut self,
+        indices: &[usize],
+        mut finished: impl FnMut(&Self, usize),
+        progress: impl Fn(String),
+    ) {
         let (mut runs, mut actions) = Runs::new(self.pool.clone());
         let (mut next, mut waiting) =
             (Some(Action::Queue(indices.to_vec())), indices.iter().peekable());
         while let Some(action) = next {
             if let Action::Event(run, Event::Progress { label, done, total }) = &action
-                && let Some(index) = self.session.boxes.slots.iter().position(|slot| slot.run == *run)
+                && let Some(index) =
+                    self.session.boxes.slots.iter().position(|slot| slot.run == *run)
             {
-                let (name, filled) = (&self.page().boxes[index].name, (12.0 * done / total) as usize);
-                progress(if done < total { format!("{name} [{:.<12}] {done} of {total} {label}", "#".repeat(filled)) } else { String::new() });
+                let (name, filled) =
+                    (&self.page().boxes[index].name, (12.0 * done / total) as usize);
+                progress(if done < total {
+                    format!("{name} [{:.<12}] {done} of {total} {label}", "#".repeat(filled))
+                } else {
+                    String::new()
+                });
             }
             self.session.apply(action).into_iter().for_each(|effect| drop(runs.perform(effect)));
             while let Some(&index) =
@@ -111,8 +134,7 @@ impl Headless {
                 && output.measure(&quote.measure).is_none();
             missing.then(|| {
                 let hint = suggest(&quote.measure, output.measures().map(|(name, _)| name));
-                report(quote.unmeasured())
-                    .with_hint(hint)
+                report(quote.unmeasured()).with_hint(hint)
             })
         });
         self.page().diagnostics.iter().cloned().chain(unmeasured).collect()
@@ -153,7 +175,12 @@ impl Headless {
 
     fn new(text: &str, access: Arc<Access>, frames: u64, pool: Arc<Pool>) -> Self {
         let text: Arc<str> = text.into();
-        let settings = Settings { access: access.clone(), cores: pool.cores, frames: Some(frames), films: false };
+        let settings = Settings {
+            access: access.clone(),
+            cores: pool.cores,
+            frames: Some(frames),
+            films: false,
+        };
         Self { session: Session::new(Draft { base: text.clone(), text }, settings), pool, access }
     }
 }

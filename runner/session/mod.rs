@@ -51,8 +51,8 @@ pub enum Command {
     },
     /// Of the prose, or of which boxes there are.
     Change {
- change: Change,
- },
+        change: Change,
+    },
     /// This and the next never use the cache.
     Run {
         id: BoxId,
@@ -173,7 +173,7 @@ impl Session {
             boxes,
             file: File::new(base),
             notice: None,
-history: History::default(),
+            history: History::default(),
             revision: 1,
             html: OnceLock::new(),
         }

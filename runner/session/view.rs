@@ -168,7 +168,7 @@ impl Cursor {
                 html: html.clone(),
                 title: page.title.clone(),
                 headings: page.headings.clone(),
-sources: (0..=page.boxes.len()).map(|index| page.prose(index)).collect(),
+                sources: (0..=page.boxes.len()).map(|index| page.prose(index)).collect(),
             });
         }
         let diff = |theirs: &Arc<str>| {
@@ -182,8 +182,8 @@ sources: (0..=page.boxes.len()).map(|index| page.prose(index)).collect(),
             diagnostics: page.diagnostics.clone(),
             unsaved: *file.base != *page.text(),
             on_disk: file.disk != Disk::Missing,
-can_undo: !session.history.done.is_empty(),
-can_redo: !session.history.undone.is_empty(),
+            can_undo: !session.history.done.is_empty(),
+            can_redo: !session.history.undone.is_empty(),
             conflict: file.conflict().map(diff),
             notice: match &file.disk {
                 Disk::Unreadable(why) if session.notice.is_none() => {

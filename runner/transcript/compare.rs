@@ -92,7 +92,10 @@ impl Comparison<'_> {
         let difference = self
             .differ(node.item(first), "prints something else".into())
             .hint(diff.trim_end().to_owned())
-.between("prints".into(), [expected, found].map(|prints| Side::Text(prints.join("\n"))));
+            .between(
+                "prints".into(),
+                [expected, found].map(|prints| Side::Text(prints.join("\n"))),
+            );
         Some(Difference {
             splices: splice::list(&self.transcript.text, node, items.collect()),
             ..difference
@@ -110,10 +113,12 @@ impl Comparison<'_> {
         if expected.accepts(found) {
             return None;
         }
-        let mut difference = self.differ(
-            node,
-            format!("measures `{name}` as {}, where {expected} is expected", yaml::flow(found)),
-        ).between(name.into(), [expected.to_string(), yaml::flow(found)].map(Side::Text));
+        let mut difference = self
+            .differ(
+                node,
+                format!("measures `{name}` as {}, where {expected} is expected", yaml::flow(found)),
+            )
+            .between(name.into(), [expected.to_string(), yaml::flow(found)].map(Side::Text));
         if matches!(expected, Expected::Exactly(_)) && found.same(found) {
             difference.splices.push(splice::value(&self.transcript.text, node, exact(found)));
         }
@@ -157,14 +162,23 @@ impl Comparison<'_> {
                 || (index < expected.len() && problem.is_none());
             items.push((!stays).then(|| yaml::word(&digest)));
             let hint = "to look at it, add `--report DIR`";
-            let side = |png: Option<Vec<u8>>, name: &str| png.map_or(Side::Text(name.into()), |png| Side::Picture(png, name.into()));
+            let side = |png: Option<Vec<u8>>, name: &str| {
+                png.map_or(Side::Text(name.into()), |png| Side::Picture(png, name.into()))
+            };
             let sides = || {
                 let expected = match expected.get(index) {
-                    Some(Picture::Like { path, .. }) => side(std::fs::read(self.folder.join(path)).ok().filter(|bytes| bytes.starts_with(b"\x89PNG")), path),
+                    Some(Picture::Like { path, .. }) => side(
+                        std::fs::read(self.folder.join(path))
+                            .ok()
+                            .filter(|bytes| bytes.starts_with(b"\x89PNG")),
+                        path,
+                    ),
                     _ => side(None, recorded),
                 };
                 match drawn.figure {
-                    Figure::File { file, .. } => [expected, side(None, &format!("{digest}\n{}", file.text))],
+                    Figure::File { file, .. } => {
+                        [expected, side(None, &format!("{digest}\n{}", file.text))]
+                    }
                     _ => [expected, side(export::whole(drawn, "png").ok().flatten(), &digest)],
                 }
             };
@@ -175,9 +189,11 @@ impl Comparison<'_> {
                     drawn.figure.kind()
                 )
             };
-            differences.extend(
-                problem.map(|problem| self.differ(item, message(problem)).hint(hint.to_owned()).between(format!("figure {}", index + 1), sides())),
-            );
+            differences.extend(problem.map(|problem| {
+                self.differ(item, message(problem))
+                    .hint(hint.to_owned())
+                    .between(format!("figure {}", index + 1), sides())
+            }));
         }
         if expected.len() != found.len() {
             differences.push(self.differ(
@@ -210,7 +226,7 @@ impl Comparison<'_> {
         Difference {
             diagnostic: self.transcript.at(node, format!("{} {what}", self.subject)),
             splices: Vec::new(),
-contrast: None,
+            contrast: None,
         }
     }
 }

@@ -114,7 +114,8 @@ impl<'a> Runs<'a> {
         );
         indices.sort_unstable();
         indices.dedup();
-        let finished = |page: &Headless, index: usize| progress(page.page().boxes[index].name.clone());
+        let finished =
+            |page: &Headless, index: usize| progress(page.page().boxes[index].name.clone());
         page.run(&indices, finished, progress).await;
         for (index, edited) in steps.iter_mut().flatten() {
             if let Some(edited) = edited {
@@ -185,10 +186,17 @@ impl<'a> Runs<'a> {
                 for difference in comparison.differences(step, output) {
                     failures.extend(in_file(self.path, [difference.diagnostic]));
                     splices.extend(difference.splices);
-contrasts.extend(difference.contrast);
+                    contrasts.extend(difference.contrast);
                 }
             }
-            cases.push(Case { contrasts, ..Case::new(&format!("{}{suffix}", code_box.name), output.seconds().unwrap_or(0.0), failures) });
+            cases.push(Case {
+                contrasts,
+                ..Case::new(
+                    &format!("{}{suffix}", code_box.name),
+                    output.seconds().unwrap_or(0.0),
+                    failures,
+                )
+            });
         }
         (cases, splices)
     }

@@ -37,12 +37,17 @@ pub fn write(folder: &Path, replays: &[Replay]) -> Result<()> {
     for replay in bad.into_iter().chain(good) {
         let path = replay.path.display().to_string();
         html += &format!("<h2>{}</h2>\n", escaped(&path));
-        let (passed, failed): (Vec<_>, Vec<_>) = replay.cases.iter().partition(|case| case.failures.is_empty());
+        let (passed, failed): (Vec<_>, Vec<_>) =
+            replay.cases.iter().partition(|case| case.failures.is_empty());
         for case in failed {
             html += &describe(case, &path, folder)?;
         }
         let names: Vec<_> = passed.iter().map(|case| escaped(&case.name)).collect();
-        html += &format!("<details><summary>{} passed</summary>{}</details>\n", names.len(), names.join(", "));
+        html += &format!(
+            "<details><summary>{} passed</summary>{}</details>\n",
+            names.len(),
+            names.join(", ")
+        );
     }
     Ok(files::replace(&folder.join("index.html"), (html + "</main></html>\n").as_bytes())?)
 }
@@ -55,21 +60,42 @@ fn describe(case: &Case, path: &str, folder: &Path) -> Result<String> {
     }
     let cell = |side: &Side, other: &Side| match (side, other) {
         (Side::Text(text), other) => {
-            let theirs: Vec<_> = if let Side::Text(theirs) = other { theirs.lines().collect() } else { text.lines().collect() };
-            let changes = similar::TextDiff::from_slices(&theirs, &text.lines().collect::<Vec<_>>()).iter_all_changes().filter_map(|change| {
-                let line = escaped(change.value());
-                change.new_index().map(|_| if change.old_index().is_some() { line } else { format!("<mark>{line}</mark>") })
-            }).collect::<Vec<_>>();
+            let theirs: Vec<_> = if let Side::Text(theirs) = other {
+                theirs.lines().collect()
+            } else {
+                text.lines().collect()
+            };
+            let changes =
+                similar::TextDiff::from_slices(&theirs, &text.lines().collect::<Vec<_>>())
+                    .iter_all_changes()
+                    .filter_map(|change| {
+                        let line = escaped(change.value());
+                        change.new_index().map(|_| {
+                            if change.old_index().is_some() {
+                                line
+                            } else {
+                                format!("<mark>{line}</mark>")
+                            }
+                        })
+                    })
+                    .collect::<Vec<_>>();
             anyhow::Ok(format!("<td><pre>{}</pre>", changes.join("\n")))
         }
         (Side::Picture(png, caption), _) => {
             let (name, caption) = (format!("{}.png", files::digest(png)), escaped(caption));
             files::replace(&folder.join(&name), png)?;
-            Ok(format!("<td><a href=\"{name}\"><img src=\"{name}\" alt=\"{caption}\"></a><pre>{caption}</pre>"))
+            Ok(format!(
+                "<td><a href=\"{name}\"><img src=\"{name}\" alt=\"{caption}\"></a><pre>{caption}</pre>"
+            ))
         }
     };
     for (what, [expected, actual]) in &case.contrasts {
-        html += &format!("<h4>{}</h4><table><tr><th>expected<th>actual<tr>{}{}</table>\n", escaped(what), cell(expected, actual)?, cell(actual, expected)?);
+        html += &format!(
+            "<h4>{}</h4><table><tr><th>expected<th>actual<tr>{}{}</table>\n",
+            escaped(what),
+            cell(expected, actual)?,
+            cell(actual, expected)?
+        );
     }
     Ok(html)
 }

@@ -29,12 +29,17 @@ pub struct Cache {
 impl Cache {
     /// There is none if the system has no folder for it.
     pub fn new() -> io::Result<Option<Self>> {
-        let folder = std::env::var_os("ORBIUM_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("orbium")));
+        let folder = std::env::var_os("ORBIUM_CACHE")
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::cache_dir()?.join("orbium")));
         let size = |text: String| parse_size::Config::new().with_binary().parse_size(text);
         let limit = std::env::var("ORBIUM_CACHE_SIZE").map_or(Ok(USUAL_LIMIT), size);
-        let limit = limit.map_err(|error| io::Error::other(format!("ORBIUM_CACHE_SIZE is not a size: {error}")))?;
+        let limit = limit.map_err(|error| {
+            io::Error::other(format!("ORBIUM_CACHE_SIZE is not a size: {error}"))
+        })?;
         let program = std::env::current_exe()?.metadata()?;
-        let build = format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified()?);
+        let build =
+            format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified()?);
         Ok(folder.map(|folder| Self { folder, limit, build, credit: 0.into() }))
     }
 
@@ -49,11 +54,15 @@ impl Cache {
 
     pub fn load(entry: &Path, access: &Access) -> Option<Vec<Event>> {
         let bytes = fs::read(entry).ok()?;
-        let (_, body) = bytes.split_first_chunk::<32>().filter(|(sum, body)| blake3::hash(body) == **sum)?;
+        let (_, body) =
+            bytes.split_first_chunk::<32>().filter(|(sum, body)| blake3::hash(body) == **sum)?;
         let events: Vec<Event> = rmp_serde::from_slice(body).ok()?;
         let is_current = |event: &Event| !matches!(event, Event::Read { path, digest } if access.digest(path) != *digest);
         events.iter().all(is_current).then(|| {
-            let _ = File::options().append(true).open(entry).and_then(|file| file.set_modified(SystemTime::now()));
+            let _ = File::options()
+                .append(true)
+                .open(entry)
+                .and_then(|file| file.set_modified(SystemTime::now()));
             events
         })
     }
@@ -76,7 +85,8 @@ impl Cache {
             self.credit.store(margin, Relaxed);
         }
         // A temporary file is private to its owner, and stays so.
-        let mut file = tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
+        let mut file =
+            tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
         file.write_all(blake3::hash(&body).as_bytes()).and_then(|()| file.write_all(&body))?;
         Ok(file.persist(entry).map(drop)?)
     }
@@ -89,10 +99,18 @@ impl Cache {
     fn trim(&self, most: u64) -> io::Result<()> {
         let is_ours = |path: &Path| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            files::has_extension(path, &[EXTENSION]) && (stem.starts_with(".tmp") || blake3::Hash::from_hex(&*stem).is_ok())
+            files::has_extension(path, &[EXTENSION])
+                && (stem.starts_with(".tmp") || blake3::Hash::from_hex(&*stem).is_ok())
         };
-        let paths = fs::read_dir(&self.folder)?.flatten().map(|entry| entry.path()).filter(|path| is_ours(path));
-        let mut entries: Vec<_> = paths.filter_map(|path| path.metadata().and_then(|file| Ok((file.modified()?, file.len(), path))).ok()).collect();
+        let paths = fs::read_dir(&self.folder)?
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| is_ours(path));
+        let mut entries: Vec<_> = paths
+            .filter_map(|path| {
+                path.metadata().and_then(|file| Ok((file.modified()?, file.len(), path))).ok()
+            })
+            .collect();
         entries.sort_unstable();
         let mut total = 0;
         for (_, len, path) in entries.into_iter().rev() {

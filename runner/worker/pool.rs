@@ -53,7 +53,7 @@ impl Pool {
             program: std::env::current_exe()?,
             warm,
             idle: Mutex::default(),
-cache: cache.map(Arc::new),
+            cache: cache.map(Arc::new),
         };
         pool.keep_warm();
         Ok(pool)
@@ -73,7 +73,8 @@ cache: cache.map(Arc::new),
             (self.device, self.no_hardware.load(Relaxed));
         let cache = self.cache.clone().filter(|_| !request.job.policy.live);
         let entry = cache.as_ref().map(|cache| cache.entry(&request, self.limits.memory));
-        if let Some((entry, access)) = entry.clone().filter(|_| !fresh).zip(Some(request.job.access.clone()))
+        if let Some((entry, access)) =
+            entry.clone().filter(|_| !fresh).zip(Some(request.job.access.clone()))
             && let Ok(Some(events)) = spawn_blocking(move || Cache::load(&entry, &access)).await
         {
             return events.into_iter().for_each(sink);
@@ -82,8 +83,14 @@ cache: cache.map(Arc::new),
         let mut sink = |event: Event| {
             kept.take_if(|_| !Cache::allows(&event));
             if let Some(kept) = kept.as_mut().filter(|_| !matches!(event, Event::Progress { .. })) {
-                kept.pop_if(|last| matches!((last, &event), (Event::Tail { .. }, Event::Tail { .. })));
-                kept.push(if let Event::Done { seconds, .. } = event { Event::Done { seconds, cached: true } } else { event.clone() });
+                kept.pop_if(|last| {
+                    matches!((last, &event), (Event::Tail { .. }, Event::Tail { .. }))
+                });
+                kept.push(if let Event::Done { seconds, .. } = event {
+                    Event::Done { seconds, cached: true }
+                } else {
+                    event.clone()
+                });
             }
             sink(event);
         };

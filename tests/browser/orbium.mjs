@@ -39,7 +39,11 @@ export class Orbium {
 
   /** A second start takes the same port. */
   async start() {
-    const env = { ...process.env, ORBIUM_DRAFTS: join(this.root, "drafts") };
+    const env = {
+      ...process.env,
+      ORBIUM_DRAFTS: join(this.root, "drafts"),
+      ORBIUM_CACHE: join(this.root, "cache"),
+    };
     const port = this.url?.port ?? "0";
     this.child = spawn(binary, ["serve", this.folder, "--no-open", "--port", port], {
       env,

@@ -212,6 +212,7 @@ impl Reader {
                 for event in update["events"].as_array().unwrap().iter().cloned() {
                     match event["type"].as_str().unwrap() {
                         "tail" => run.tail = event,
+                        "progress" => {}
                         "live" => run.frames.push(event),
                         _ => run.events.push(event),
                     }

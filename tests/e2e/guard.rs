@@ -11,12 +11,17 @@ const UPGRADE: [(&str, &str); 4] = [
 ];
 
 /// A path for each route, and its answer to a reader with the cookie.
-const ROUTES: [(&str, u16); 8] = [
+const ROUTES: [(&str, u16); 13] = [
     ("/", 200),
     ("/page/page.md", 200),
     ("/page/picture.svg", 200),
     ("/assets/main.js", 200),
     ("/gallery", 200),
+    ("/thumbnail/page.md", 200),
+    ("/reference", 200),
+    ("/new", 405),
+    ("/check", 405),
+    ("/file/page.md", 405),
     ("/figure/1/0/page.md", 200),
     ("/socket/page.md", 101),
     ("/no-such-route", 404),
@@ -25,9 +30,9 @@ const ROUTES: [(&str, u16); 8] = [
 #[test]
 fn the_list_of_routes_is_complete() {
     let declared: Vec<_> = include_str!("../../runner/server/routes.rs")
-        .split(".route(\"")
+        .split(".route(")
         .skip(1)
-        .map(|rest| rest.split(['"', '{']).next().unwrap())
+        .map(|rest| rest.split(['"', '{']).nth(1).unwrap())
         .collect();
     assert!(
         declared.len() >= 6

@@ -62,6 +62,7 @@ impl Project {
             .args(arguments)
             .current_dir(self.path(""))
             .env("ORBIUM_DRAFTS", self.path("../drafts"))
+            .env("ORBIUM_CACHE", self.path("../cache"))
             .env("NO_COLOR", "1");
         command
     }

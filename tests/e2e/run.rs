@@ -24,7 +24,7 @@ fn json_has_the_published_shape() {
     );
     assert_eq!(found["boxes"][0]["figures"][0]["digest"].take().as_str().unwrap().len(), 16);
     let expected = json!({
-        "name": "a", "line": 4, "status": "ok", "seconds": null, "prints": ["hi"], "measures": { "cells": 5, "odd": ["NaN"] },
+        "name": "a", "line": 4, "status": "ok", "seconds": null, "cached": false, "prints": ["hi"], "measures": { "cells": 5, "odd": ["NaN"] },
         "checks": [{ "claim": "c", "holds": true }], "figures": [{ "kind": "image", "digest": null }], "timings": { "t": null }, "error": null,
     });
     assert_eq!((&found["boxes"][0], &found["diagnostics"]), (&expected, &json!([])));
@@ -160,7 +160,7 @@ fn figures_are_written_as_files() {
     .read_info()
     .unwrap();
     assert_eq!((clip.info().width, clip.info().animation_control.unwrap().num_frames), (516, 4));
-    assert!(project.read("out/a-3.json").contains("\"plot\""));
+    assert!(image::open(project.path("out/a-3.png")).is_ok());
 }
 
 #[test]

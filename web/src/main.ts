@@ -6,5 +6,5 @@ if (location.pathname.startsWith("/page/")) {
   const { Page } = await import("./page/page");
   new Page(location.pathname.slice("/page/".length));
 } else {
-  await showGallery();
+  showGallery(await (await fetch("/gallery")).json());
 }

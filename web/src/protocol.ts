@@ -1,8 +1,16 @@
 // Generated from the Rust types. ORBIUM_UPDATE=1 tests/run rewrites it.
 
-export type Command = { "type": "edit", id: number, base: string, code: string, } | { "type": "run", id: number, } | { "type": "run_all" } | { "type": "stop", id: number, } | { "type": "stop_all" } | { "type": "set", id: number, name: string, value: Value, } | { "type": "shown", id: number, run: number, number: number, } | { "type": "visible", ids: Array<number>, } | { "type": "save" } | { "type": "revert" } | { "type": "resolve", keep_mine: boolean, };
+export type Command = { "type": "edit", id: number, base: string, code: string, } | { "type": "change", change: Change, } | { "type": "run", id: number, } | { "type": "run_all" } | { "type": "stop", id: number, } | { "type": "stop_all" } | { "type": "set", id: number, name: string, value: Value, } | { "type": "shown", id: number, run: number, number: number, } | { "type": "visible", ids: Array<number>, } | { "type": "save" } | { "type": "revert" } | { "type": "resolve", keep_mine: boolean, };
 
-export type Update = { "type": "hello", session: string, key: string, } | { "type": "refused", reason: string, } | { "type": "box" } & BoxView | { "type": "prose", html: string, title: string | null, headings: Array<Heading>, } | { "type": "page" } & PageView | { "type": "run", id: number, run: number, status: Status, stale: boolean, from: number, events: Array<Event>, } | { "type": "inputs", id: number, values: { [key in string]: Value }, } | { "type": "ack", edits: number, };
+export type Update = { "type": "hello", session: string, key: string, 
+/**
+ * Clips can be saved as MP4.
+ */
+mp4: boolean, } | { "type": "refused", reason: string, } | { "type": "box" } & BoxView | { "type": "prose", html: string, title: string | null, headings: Array<Heading>, 
+/**
+ * The markdown before each box, and after the last.
+ */
+sources: Array<string>, } | { "type": "page" } & PageView | { "type": "run", id: number, run: number, status: Status, stale: boolean, from: number, events: Array<Event>, } | { "type": "inputs", id: number, values: { [key in string]: Value }, } | { "type": "ack", edits: number, };
 
 export type BoxView = { id: number, name: string, kind: Kind, code: string, 
 /**
@@ -10,7 +18,7 @@ export type BoxView = { id: number, name: string, kind: Kind, code: string,
  */
 line: number, indent: number, };
 
-export type PageView = { boxes: Array<number>, diagnostics: Array<Diagnostic>, unsaved: boolean, on_disk: boolean, 
+export type PageView = { boxes: Array<number>, diagnostics: Array<Diagnostic>, unsaved: boolean, on_disk: boolean, can_undo: boolean, can_redo: boolean, 
 /**
  * How the draft differs from a file that it could not be merged with, as a unified diff.
  */
@@ -18,17 +26,47 @@ conflict: string | null, notice: string | null, };
 
 export type Status = "idle" | "queued" | "running" | "done" | "stopped";
 
+export type Change = { "kind": "prose", before: number | null, base: string, text: string, } | { "kind": "insert", after: number | null, code: string, } | { "kind": "move", id: number, up: boolean, } | { "kind": "rename", id: number, name: string, } | { "kind": "delete", id: number, } | { "kind": "undo" } | { "kind": "redo" };
+
 export type Gallery = { folder: string, cards: Array<Card>, 
 /**
  * The folder has more pages than are listed.
  */
-truncated: boolean, };
+truncated: boolean, 
+/**
+ * Pages can be made in it.
+ */
+writable: boolean, };
 
-export type Card = { path: string, title: string | null, summary: string | null, boxes: number, built_in: boolean, 
+export type Card = { path: string, href: string, thumbnail: string | null, title: string | null, summary: string | null, 
+/**
+ * To be searched.
+ */
+headings: Array<string>, boxes: number, built_in: boolean, 
 /**
  * Why it cannot be opened.
  */
 problem: string | null, };
+
+export type Recording = { "type": "page", file: string, home: string | null, updates: Array<Update>, } | { "type": "index", gallery: Gallery, };
+
+export type Reference = { topics: Array<Topic>, 
+/**
+ * Rhai's own functions and methods.
+ */
+others: Array<string>, };
+
+export type Topic = { title: string, introduction: string, example: string, entries: Array<Entry>, };
+
+export type Entry = { 
+/**
+ * Each name, and how it is written.
+ */
+forms: Array<[string, string]>, doc: string, 
+/**
+ * Each name, what it takes, and what it means.
+ */
+options: Array<[string, string, string]>, };
 
 export type Kind = "static" | "live";
 
@@ -52,7 +90,7 @@ line: number,
  */
 column: number, message: string, hint?: string, };
 
-export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "live", number: number, fps: number, figure: Figure, legend: Array<string>, readings: Array<Event>, reads: Array<string>, } | { "type": "progress", label: string, done: number, total: number, } | { "type": "input", name: string, control: Control, value: Value, } | { "type": "device", name: string, gpu: boolean, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, };
+export type Event = { "type": "print", text: string, } | { "type": "tail", omitted: number, lines: Array<string>, } | { "type": "measure", name: string, value: Value, } | { "type": "check", claim: string, holds: boolean, at: Place, } | { "type": "timing", label: string, seconds: number, } | { "type": "figure", figure: Figure, caption: string | null, legend: Array<string>, } | { "type": "frame", step: number, panels: Array<Panel>, } | { "type": "live", number: number, fps: number, figure: Figure, legend: Array<string>, readings: Array<Event>, reads: Array<string>, } | { "type": "progress", label: string, done: number, total: number, } | { "type": "input", name: string, control: Control, value: Value, } | { "type": "device", name: string, gpu: boolean, } | { "type": "read", path: string, digest: string | null, } | { "type": "error" } & Fault | { "type": "done", seconds: number, cached: boolean, };
 
 export type Value = null | boolean | bigint | number | string | Array<Value> | { [key in string]: Value };
 
@@ -80,9 +118,9 @@ export type Panel = { label: string, width: number, height: number,
  */
 world: [number, number], 
 /**
- * A PNG, or else plain red, green, blue and alpha bytes.
+ * A PNG, or in an export perhaps a smaller JPEG. Or else plain red, green, blue and alpha bytes.
  */
-data: Uint8Array<ArrayBuffer>, is_png: boolean, 
+data: Uint8Array<ArrayBuffer>, is_encoded: boolean, 
 /**
  * Of the size and the colours, so it does not depend on how they are encoded.
  */

@@ -45,7 +45,7 @@ let dice = rng(1);
 check("Life", life(#{ rule: life_genome(#{ radius: 3 }).random(dice) }).step().steps == 1);
 check("Lenia", lenia(lenia_genome().random(dice) + #{ size: 32, seed: 1 }).radius == 6);
 check("L-systems", lsystem_genome().breed([], 3, dice).map(|genome| lsystem(genome).step(2).steps) == [2, 2, 2]);
-check("death scores −1", soliton(#{ size: 16 }).evaluate(#{ radius: 4, mu: 0.01, sigma: 0.001 }).fitness == -1);
+check("death scores −1", soliton(#{ size: 16 }).evaluate(#{ radius: 4, mu: 0.9, sigma: 0.001 }).fitness == -1);
 
 --- a genome for another objective ---
 search(#{ genome: lenia_genome(), objective: edge_of_chaos() }).step() //! `genome` is wrong

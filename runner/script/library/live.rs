@@ -41,7 +41,8 @@ fn frame(value: Dynamic, options: FrameOptions) -> Outcome<()> {
         let hint = "start the box with `:::live`, and do not import it; for a clip in a static box, use `animate`";
         return Err(Failure::new("`frame` is only for a live box's own code").hint(hint.to_owned()));
     }
-    let film = host::with(|host| host.job.frames.filter(|_| host.job.films))?.filter(|_| !value.is::<figures::Figure>());
+    let film = host::with(|host| host.job.frames.filter(|_| host.job.films))?
+        .filter(|_| !value.is::<figures::Figure>());
     if let Some(limit) = film {
         return filmed(value, options.columns, fps, limit);
     }
@@ -69,7 +70,7 @@ fn frame(value: Dynamic, options: FrameOptions) -> Outcome<()> {
         show_pending()?;
     }
     match limit {
-Some(limit) if count >= limit => Err(ended()),
+        Some(limit) if count >= limit => Err(ended()),
         Some(_) => Ok(()),
         None => wait(Duration::from_secs_f64(1.0 / fps)),
     }
@@ -87,8 +88,16 @@ fn filmed(value: Dynamic, columns: Option<Count>, fps: f64, limit: u64) -> Outco
         let panels = figures::Panels::named("value", value)?;
         let (columns, (panels, legend)) = (panels.columns(columns), panels.encode(Encoding::Kept)?);
         if count == 1 {
-            let figure = Figure::Clip { frames: limit.div_ceil(stride) as usize, seconds: limit as f64 / fps, columns };
-            host::emit(Event::Figure { figure, caption: Some("A recording of the live box.".into()), legend })?;
+            let figure = Figure::Clip {
+                frames: limit.div_ceil(stride) as usize,
+                seconds: limit as f64 / fps,
+                columns,
+            };
+            host::emit(Event::Figure {
+                figure,
+                caption: Some("A recording of the live box.".into()),
+                legend,
+            })?;
         }
         host::emit(Event::Frame { step: count as usize - 1, panels })?;
     }

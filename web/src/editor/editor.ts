@@ -5,12 +5,14 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import {
   Compartment,
+  EditorState,
   type Extension,
   StateEffect,
   StateField,
   Transaction,
 } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { assist, position } from "./assist";
 import { closeFolds, folds, openFoldsAt } from "./folds";
 import { rhai } from "./rhai";
 
@@ -55,10 +57,11 @@ export class Editor {
     parent: HTMLElement,
     code: string,
     private firstLine: number,
-    on: { run(): void; typed(code: string): void },
+    /** Without these it cannot be edited. */
+    on?: { run(): void; typed(code: string): void },
   ) {
     const run = (): boolean => {
-      on.run();
+      on?.run();
       return true;
     };
     this.view = new EditorView({
@@ -83,12 +86,13 @@ export class Editor {
           indentOnInput(),
           indentUnit.of("    "),
         ],
-        [typeOverSelection, EditorView.lineWrapping],
+        on ? [typeOverSelection, assist(code)] : EditorState.readOnly.of(true),
+        EditorView.lineWrapping,
         EditorView.cspNonce.of(NONCE),
         EditorView.contentAttributes.of({ "aria-label": "Code" }),
         EditorView.updateListener.of(({ transactions, state }) => {
           if (transactions.some((one) => one.docChanged && !one.annotation(Transaction.remote)))
-            on.typed(state.doc.toString());
+            on?.typed(state.doc.toString());
         }),
       ],
     });
@@ -120,13 +124,13 @@ export class Editor {
   mark(line: number | undefined): void {
     if (line === this.marked) return;
     this.marked = line;
-    const at = line === undefined ? undefined : this.position(line, 1);
+    const at = line === undefined ? undefined : position(this.view.state.doc, line, 1);
     this.view.dispatch({ effects: setFaultyLine.of(at) });
     if (at !== undefined) openFoldsAt(this.view, at);
   }
 
   focusAt(line: number, column: number): void {
-    const anchor = this.position(line, column);
+    const anchor = position(this.view.state.doc, line, column);
     openFoldsAt(this.view, anchor);
     this.view.dispatch({
       selection: { anchor },
@@ -137,11 +141,6 @@ export class Editor {
 
   destroy(): void {
     this.view.destroy();
-  }
-
-  private position(line: number, column: number): number {
-    const { from, text } = this.view.state.doc.line(Math.min(line, this.view.state.doc.lines));
-    return from + [...text].slice(0, column - 1).join("").length;
   }
 }
 

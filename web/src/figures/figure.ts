@@ -3,34 +3,39 @@
 import { el } from "../dom";
 import { formatValue } from "../format";
 import type { Figure, Table, Value } from "../protocol";
+import { type Download, links } from "./links";
 import { stills } from "./panels";
 import { plot } from "./plot";
 
-export interface Download {
-  href: string;
-  download: string;
-}
-
 type Still = Exclude<Figure, { kind: "clip" | "live" }>;
 
+const KINDS: Partial<Record<Figure["kind"], string[]>> = {
+  clip: ["png", "gif", "mp4"],
+  plot: ["png", "svg", "json"],
+  table: ["png", "csv"],
+  file: [],
+};
+
+/** One that moves is shown by its `player`. */
 export function figure(
-  content: Still | HTMLElement,
+  content: Figure,
   caption: string | null,
   legend: HTMLElement[],
-  download: Download,
+  download: Download | undefined,
+  player?: HTMLElement,
 ): HTMLElement {
-  const isPicture =
-    content instanceof HTMLElement || content.kind === "image" || content.kind === "montage";
+  const moves = content.kind === "clip" || content.kind === "live";
+  const kinds = (KINDS[content.kind] ?? ["png"]).filter((kind) => kind !== "mp4" || download?.mp4);
   return el(
     "figure",
-    content instanceof HTMLElement ? "clip" : content.kind,
-    content instanceof HTMLElement ? content : draw(content, download),
+    moves ? "clip" : content.kind,
+    moves ? player : draw(content, download),
     el(
       "figcaption",
       {},
       caption && el("span", {}, caption),
       ...legend,
-      isPicture && el("a", { ...download, title: "Download as PNG" }, "Download"),
+      links("saves", download, kinds),
     ),
   );
 }
@@ -52,7 +57,12 @@ export function draw(content: Still, download?: Download): Element {
     case "file":
       return el(
         "a",
-        { href: download?.href ?? "", download: content.name },
+        {
+          href:
+            download?.href ??
+            `data:application/octet-stream,${encodeURIComponent(content.file.text)}`,
+          download: content.name,
+        },
         `Download ${content.name}`,
       );
   }
@@ -69,7 +79,8 @@ function table({ columns, rows, shades }: Table): HTMLElement {
     const element = el("td", align(column), formatValue(text));
     if (shade) {
       element.style.background = `rgb(${shade.join(" ")})`;
-      element.style.color = 0.21 * shade[0] + 0.72 * shade[1] + 0.07 * shade[2] > 116 ? "#000" : "#fff";
+      element.style.color =
+        0.21 * shade[0] + 0.72 * shade[1] + 0.07 * shade[2] > 116 ? "#000" : "#fff";
     }
     return element;
   };

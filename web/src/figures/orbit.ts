@@ -42,7 +42,11 @@ export function orbit(canvas: HTMLCanvasElement, first: Solid): (solid: Solid) =
   const renderer = shared;
   const bounds = new Box3().setFromArray(floats(first)).getBoundingSphere(new Sphere());
   const [left, top, right, bottom] = first.window;
-  const target = new Vector3((left + right) / 2, (top + bottom) / 2, first.up ? 0 : bounds.center.z);
+  const target = new Vector3(
+    (left + right) / 2,
+    (top + bottom) / 2,
+    first.up ? 0 : bounds.center.z,
+  );
   // A scene may grow as it plays.
   const room = first.up ? 50 : 1;
   const reach = room * Math.max(bounds.radius + target.distanceTo(bounds.center), right - target.x);
@@ -87,7 +91,8 @@ export function orbit(canvas: HTMLCanvasElement, first: Solid): (solid: Solid) =
     Object.assign(camera, { left: -across, right: across, top: down, bottom: -down });
     camera.updateProjectionMatrix();
     const old = parts;
-    parts = solid.strokes.length > 0 ? strokes(solid) : [solid.up ? coloured(solid) : surface(solid)];
+    parts =
+      solid.strokes.length > 0 ? strokes(solid) : [solid.up ? coloured(solid) : surface(solid)];
     scene.clear().add(...parts);
     draw();
     // Only now, so that their shaders are kept for the new ones.

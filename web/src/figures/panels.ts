@@ -2,7 +2,7 @@
 
 import { el } from "../dom";
 import type { Panel, Solid } from "../protocol";
-import type { Download } from "./figure";
+import { type Download, links } from "./links";
 import { Turnable } from "./turnable";
 
 /** Past this width a picture is being shrunk, and hard pixel edges would alias. */
@@ -46,22 +46,10 @@ export function stills(panels: Panel[], columns: number, download?: Download): H
     });
     const which = panels.length > 1 ? `-${place + 1}` : "";
     const kinds = panel.saved ? [panel.saved.extension] : panel.solid ? ["stl", "obj"] : [];
-    const links = kinds.map(
-      (kind) =>
-        download &&
-        el(
-          "a",
-          {
-            href: `${download.href}?panel=${place}&kind=${kind}`,
-            download: download.download.replace(/\.png$/, `${which}.${kind}`),
-            title: `Download as ${kind.toUpperCase()}`,
-          },
-          kind.toUpperCase(),
-        ),
-    );
+    const named = download && { ...download, name: download.name + which };
     return {
       picture: panel.solid ? turnable(picture, panel.solid) : picture,
-      label: el("div", "label", label, links.length > 0 && el("span", "sources", ...links)),
+      label: el("div", "label", label, links("sources", named, kinds, place)),
     };
   });
   return grid(cells, panels, columns);

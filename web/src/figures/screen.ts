@@ -35,14 +35,15 @@ export class Screen {
       const context = solid && cell.view?.show(solid) ? null : cell.picture.getContext("2d");
       if (image instanceof ImageData) context?.putImageData(image, 0, 0);
       else if (image) {
-        context?.drawImage(image, 0, 0);
+        // An export may hold a frame at less than its size.
+        context?.drawImage(image, 0, 0, cell.picture.width, cell.picture.height);
         image.close();
       }
     });
   }
 }
 
-async function decode({ data, is_png, width }: Panel): Promise<ImageBitmap | ImageData> {
-  if (is_png) return createImageBitmap(new Blob([data], { type: "image/png" }));
+async function decode({ data, is_encoded, width }: Panel): Promise<ImageBitmap | ImageData> {
+  if (is_encoded) return createImageBitmap(new Blob([data]));
   return new ImageData(new Uint8ClampedArray(data.buffer, data.byteOffset, data.length), width);
 }

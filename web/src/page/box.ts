@@ -3,25 +3,27 @@
 import { button, el, whenVisible } from "../dom";
 import { Editor } from "../editor/editor";
 import { formatSeconds } from "../format";
+import { type Action, menuButton } from "../overlays";
 import type { BoxView, Command, Place, Status, Update } from "../protocol";
 import type { Link } from "./link";
 import { Output } from "./output";
 import { type Store, Sync } from "./sync";
 
-/** What a box needs of its page. */
+/** What a box needs of its page, to be edited and run. */
 export interface Host {
   readonly link: Link;
   readonly store: Store;
   readonly path: string;
+  readonly mp4: boolean;
   send(command: Command): void;
   typed(): void;
   seen(id: number, visible: boolean): void;
-  locate(from: Box, place: Place): { label: string; box: Box | undefined };
+  menu(box: Box): Action[];
 }
 
 export class Box {
   readonly element: HTMLElement;
-  readonly sync: Sync;
+  readonly sync: Sync | undefined;
   readonly output: Output;
   private status: Status = "idle";
   private editor: Editor | undefined;
@@ -32,26 +34,37 @@ export class Box {
   private readonly unwatch: () => void;
 
   constructor(
-    view: BoxView,
-    private readonly host: Host,
+    public view: BoxView,
+    private readonly host: Host | undefined,
+    locate: (from: Box, place: Place) => { label: string; box?: Box },
     eager: boolean,
   ) {
     const { id } = view;
-    this.sync = new Sync(view, host.link, host.store, (code) => this.showCode(code));
+    this.sync = host && new Sync(view, host.link, host.store, (code) => this.showCode(code));
     this.output = new Output({
-      set: (name, value) => host.send({ type: "set", id, name, value }),
-      shown: (run, number) => host.link.send({ type: "shown", id, run, number }),
-      download: (figure) => ({
-        href: `/figure/${id}/${figure}/${host.path}`,
-        download: `${this.view.name}-${figure + 1}.png`,
-      }),
-      label: (place) => host.locate(this, place).label,
-      reveal: (place) => host.locate(this, place).box?.edit().focusAt(place.line, place.column),
+      set: (name, value) => host?.send({ type: "set", id, name, value }),
+      shown: (run, number) => host?.link.send({ type: "shown", id, run, number }),
+      download: (figure) =>
+        host && {
+          href: `/figure/${id}/${figure}/${host.path}`,
+          name: `${this.view.name}-${figure + 1}`,
+          mp4: host.mp4,
+        },
+      label: (place) => locate(this, place).label,
+      reveal: (place) => locate(this, place).box?.edit().focusAt(place.line, place.column),
     });
-    const run = button("Run", "Run this box (Shift-Enter)", () => host.send({ type: "run", id }));
-    const stop = button("Stop", "Stop this box", () => host.send({ type: "stop", id }));
-    stop.className = "stop";
-    const header = el("header", {}, this.name, this.state, this.bar, el("span", "gap"), run, stop);
+    this.output.inputs.element.inert = !host;
+    const header = el("header", {}, this.name, this.state, this.bar, el("span", "gap"));
+    if (host) {
+      const run = button("Run", "Run this box (Shift-Enter)", () => host.send({ type: "run", id }));
+      const stop = button("Stop", "Stop this box", () => host.send({ type: "stop", id }));
+      stop.className = "stop";
+      header.append(
+        run,
+        stop,
+        menuButton("More for this box", () => host.menu(this)),
+      );
+    }
     this.element = el(
       "section",
       "box",
@@ -63,15 +76,11 @@ export class Box {
     this.element.addEventListener("focusin", () => this.edit());
     this.unwatch = whenVisible(this.element, (visible) => {
       if (visible) this.edit();
-      host.seen(id, visible);
+      host?.seen(id, visible);
     });
     if (eager) this.edit();
     this.showCode(view.code);
     this.label();
-  }
-
-  get view(): BoxView {
-    return this.sync.view;
   }
 
   get busy(): boolean {
@@ -79,7 +88,8 @@ export class Box {
   }
 
   change(view: BoxView): void {
-    this.sync.changed(view);
+    this.view = view;
+    this.sync?.changed(view);
     this.editor?.numberFrom(view.line);
     this.output.relabel();
     this.label();
@@ -91,18 +101,24 @@ export class Box {
     this.element.dataset.status = status;
     this.element.dataset.outcome = this.output.outcome;
     this.element.classList.toggle("stale", stale);
-    const { seconds, fault, fps, device, progress } = this.output;
+    const { seconds, fault, cached, fps, device, progress } = this.output;
     this.bar.hidden = !progress;
     if (progress) this.bar.value = progress.done / progress.total;
-    const counted = progress && `${progress.done.toLocaleString()} of ${progress.total.toLocaleString()} ${progress.label}`;
+    const counted =
+      progress &&
+      `${progress.done.toLocaleString()} of ${progress.total.toLocaleString()} ${progress.label}`;
     const said = {
       idle: "",
       queued: "waiting",
       running: counted ?? (fps ? `${Math.round(fps)} fps` : "running"),
       stopped: "stopped",
-      done: formatSeconds(seconds),
+      done: cached ? `cached, from a run of ${formatSeconds(seconds)}` : formatSeconds(seconds),
     };
-    this.state.textContent = [said[status], device, stale && !this.busy && "edited since it ran"]
+    this.state.textContent = [
+      this.host && said[status],
+      device,
+      stale && !this.busy && "edited since it ran",
+    ]
       .filter(Boolean)
       .join(" · ");
     const place =
@@ -114,23 +130,31 @@ export class Box {
 
   dispose(): void {
     this.unwatch();
-    this.host.seen(this.view.id, false);
-    if (this.host.link.online) this.host.store.remove(this.view.id);
+    // The server puts a deleted box back if it is sent an edit of it.
+    this.sync?.flush();
+    this.host?.seen(this.view.id, false);
+    if (this.host?.link.online) this.host.store.remove("box", this.view.id);
     this.editor?.destroy();
     this.output.dispose();
     this.element.remove();
   }
 
-  private edit(): Editor {
+  edit(): Editor {
     if (this.editor) return this.editor;
+    const { host, sync } = this;
     this.code.replaceChildren();
-    this.editor = new Editor(this.code, this.sync.code, this.view.line, {
-      run: () => this.host.send({ type: "run", id: this.view.id }),
-      typed: (code) => {
-        this.sync.typed(code);
-        this.host.typed();
+    this.editor = new Editor(
+      this.code,
+      (sync ?? this.view).code,
+      this.view.line,
+      host && {
+        run: () => host.send({ type: "run", id: this.view.id }),
+        typed: (code) => {
+          sync?.typed(code);
+          host.typed();
+        },
       },
-    });
+    );
     return this.editor;
   }
 
@@ -141,7 +165,8 @@ export class Box {
 
   private label(): void {
     const { name, kind } = this.view;
-    this.name.textContent = kind === "live" ? `${name} · runs when asked` : name;
+    const note = this.host ? "runs when asked" : "recorded";
+    this.name.textContent = kind === "live" ? `${name} · ${note}` : name;
     this.element.ariaLabel = `Box ${name}`;
     this.element.dataset.name = name;
   }

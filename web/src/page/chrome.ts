@@ -1,7 +1,8 @@
-// What surrounds the essay: the top bar, its notices, and the contents list.
+// What surrounds the essay: the top bar and its notices.
 
 import { button, type Child, el, fill, withCode } from "../dom";
-import type { Command, Heading, PageView } from "../protocol";
+import { showHelp } from "../help";
+import type { Command, PageView } from "../protocol";
 import { themeButton } from "../theme";
 import type { LinkState } from "./link";
 
@@ -14,13 +15,14 @@ const LINK_NOTICES: Record<LinkState, string> = {
 
 export class Chrome {
   readonly top: HTMLElement;
-  readonly contents = el("nav", { className: "contents", ariaLabel: "Contents" });
   private readonly state = el("span", { className: "state", role: "status" });
   private readonly linkNotice = el("div", { role: "alert" });
   private readonly notices = el("div", { role: "alert" });
   private readonly revert: HTMLButtonElement;
   private readonly save: HTMLButtonElement;
   private readonly stop: HTMLButtonElement;
+  private readonly undo = this.travel("undo", "↶", "Undo");
+  private readonly redo = this.travel("redo", "↷", "Redo");
   private problems = "";
 
   constructor(
@@ -36,7 +38,19 @@ export class Chrome {
     const runAll = button("Run all", "Run every static box again", () => send({ type: "run_all" }));
     const home = el("a", { className: "brand", href: "/" }, "Orbium");
     const bar = el("div", "bar", home, el("span", "file", file), this.state, el("span", "gap"));
-    bar.append(this.revert, runAll, this.stop, this.save, themeButton());
+    const help = button("Help", "The reference and the keys (F1)", () => void showHelp());
+    runAll.className = "wide";
+    this.stop.classList.add("wide");
+    bar.append(
+      this.undo,
+      this.redo,
+      this.revert,
+      runAll,
+      this.stop,
+      this.save,
+      help,
+      themeButton(),
+    );
     this.top = el("header", "top", bar, el("div", "notices", this.linkNotice, this.notices));
   }
 
@@ -48,6 +62,7 @@ export class Chrome {
 
   showRefusal(reason: string): void {
     fill(this.notices, [notice(reason)]);
+    this.problems = "";
   }
 
   showTyping(): void {
@@ -55,7 +70,13 @@ export class Chrome {
     this.save.disabled = this.revert.hidden = false;
   }
 
-  showState({ unsaved, on_disk }: PageView, settled: boolean, busy: number): void {
+  showState(
+    { unsaved, on_disk, can_undo, can_redo }: PageView,
+    settled: boolean,
+    busy: number,
+  ): void {
+    [this.undo.disabled, this.redo.disabled] = [!can_undo, !can_redo];
+    this.undo.hidden = this.redo.hidden = !can_undo && !can_redo;
     const edited = unsaved || !settled;
     this.say(edited ? "Unsaved" : on_disk ? "Saved" : "Not on disk");
     this.save.disabled = !edited && on_disk;
@@ -81,17 +102,11 @@ export class Chrome {
     ]);
   }
 
-  showContents(headings: Heading[]): void {
-    const listed = headings.filter(({ level }, index) => level <= 3 && (level > 1 || index > 0));
-    const items = listed.map(({ level, slug, text }) =>
-      el("li", `level-${level}`, el("a", { href: `#${slug}` }, text)),
+  private travel(kind: "undo" | "redo", arrow: string, name: string): HTMLButtonElement {
+    const made = button(arrow, `${name} a change to the page`, () =>
+      this.send({ type: "change", change: { kind } }),
     );
-    const list = el("ol");
-    fill(list, items);
-    const open = matchMedia("(min-width: 78rem)").matches;
-    fill(this.contents, [
-      items.length > 1 && el("details", { open }, el("summary", {}, "Contents"), list),
-    ]);
+    return Object.assign(made, { ariaLabel: name, hidden: true });
   }
 
   private say(state: string): void {

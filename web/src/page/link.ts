@@ -8,13 +8,18 @@ export type LinkState = "online" | "offline" | "signed-out";
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 2000;
 
+const decoder = new Decoder({ useBigInt64: true });
+
+export function decode<Message>(bytes: ArrayBuffer | Uint8Array): Message {
+  return decoder.decode(bytes) as Message;
+}
+
 export class Link {
-  /** How many edits have been sent on this connection. */
+  /** How many edits and changes have been sent on this connection. */
   edits = 0;
   private socket: WebSocket | undefined;
   private retry = FIRST_RETRY_MS;
   private ended = false;
-  private readonly decoder = new Decoder({ useBigInt64: true });
 
   constructor(
     private readonly path: string,
@@ -35,7 +40,7 @@ export class Link {
     const whole = (_: string, value: unknown): unknown =>
       typeof value === "string" ? value.toWellFormed() : value;
     this.socket.send(JSON.stringify(command, whole));
-    if (command.type === "edit") this.edits += 1;
+    if (command.type === "edit" || command.type === "change") this.edits += 1;
     return true;
   }
 
@@ -51,7 +56,7 @@ export class Link {
         [this.socket, this.edits, this.retry] = [socket, 0, FIRST_RETRY_MS];
         this.report("online");
       }
-      this.receive(this.decoder.decode(data) as Update[]);
+      this.receive(decode(data));
     };
     socket.onclose = async () => {
       this.socket = undefined;

@@ -2,7 +2,8 @@
 
 import { button, el, withCode } from "../dom";
 import { Clip } from "../figures/clip";
-import { type Download, figure, scales } from "../figures/figure";
+import { figure, scales } from "../figures/figure";
+import type { Download } from "../figures/links";
 import { Live, type LiveFrame } from "../figures/live";
 import { formatSeconds, formatValue } from "../format";
 import type { Event, Fault, Place, Status, Value } from "../protocol";
@@ -12,7 +13,7 @@ import { Inputs } from "./inputs";
 export interface Owner {
   set(name: string, value: Value): void;
   shown(run: number, number: number): void;
-  download(figure: number): Download;
+  download(figure: number): Download | undefined;
   label(place: Place): string;
   reveal(place: Place): void;
 }
@@ -29,6 +30,7 @@ export class Output {
   fault: Fault | undefined;
   progress: Extract<Event, { type: "progress" }> | undefined;
   seconds = 0;
+  cached = false;
   finished = false;
   fps = 0;
   device = "";
@@ -58,7 +60,8 @@ export class Output {
     if (run !== this.run) this.begin(run);
     events.forEach((event, index) => {
       if (event.type === "tail") this.showTail(event.omitted, event.lines);
-      else if (event.type === "progress") this.progress = event.done < event.total ? event : undefined;
+      else if (event.type === "progress")
+        this.progress = event.done < event.total ? event : undefined;
       else if (event.type === "live") this.showLive(event);
       else if (from + index === this.received) {
         this.received += 1;
@@ -128,7 +131,7 @@ export class Output {
         this.showError(event);
         break;
       case "done":
-        this.seconds = event.seconds;
+        [this.seconds, this.cached] = [event.seconds, event.cached];
         break;
     }
   }
@@ -168,7 +171,7 @@ export class Output {
       const run = this.run;
       this.live = new Live((number) => this.owner.shown(run, number));
       const { element, legend, dispose } = this.live;
-      this.add({ element: figure(element, caption, [legend], download), dispose });
+      this.add({ element: figure(content, caption, [legend], download, element), dispose });
       return;
     }
     if (content.kind !== "clip") {
@@ -177,7 +180,10 @@ export class Output {
     }
     this.clip?.player.finish();
     const player = new Clip(content);
-    this.clip = { player, unshown: figure(player.element, caption, scales(legend), download) };
+    this.clip = {
+      player,
+      unshown: figure(content, caption, scales(legend), download, player.element),
+    };
   }
 
   /** A clip has no size until its first frame. */

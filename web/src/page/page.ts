@@ -1,47 +1,58 @@
 // An open page. The server owns its text and its output; this shows them and passes commands back.
 
 import { el } from "../dom";
-import type { Command, PageView, Place, Update } from "../protocol";
-import { Box, type Host } from "./box";
+import { showHelp } from "../help";
+import type { Action } from "../overlays";
+import type { Command, PageView, Update } from "../protocol";
+import { Arranger } from "./arranger";
+import type { Box, Host } from "./box";
+import { Boxes } from "./boxes";
 import { Chrome } from "./chrome";
+import { Contents } from "./contents";
 import { Link } from "./link";
 import { Prose } from "./prose";
-import { Store } from "./sync";
-
-/** Editors past this many are made only when they come on screen. */
-const EAGER_EDITORS = 40;
+import { Store, type Unconfirmed, unusedId } from "./sync";
+import { Writer } from "./writer";
 
 export class Page implements Host {
   readonly link: Link;
   store = new Store("", "");
+  mp4 = false;
   private readonly file: string;
-  private readonly boxes = new Map<number, Box>();
+  private readonly boxes: Boxes;
   private readonly visible = new Set<number>();
-  private readonly prose = new Prose();
+  private readonly prose = new Prose("/assets/math.css");
+  private readonly contents = new Contents();
   private readonly chrome: Chrome;
+  private readonly writer: Writer;
+  private readonly arranger: Arranger;
   private view: PageView | undefined;
   private reportingVisible = false;
 
   /** `path` is as it stands in a URL. */
   constructor(readonly path: string) {
     this.file = decodeURIComponent(path);
+    this.boxes = new Boxes(this.file, this);
     this.chrome = new Chrome(this.file, (command) => this.send(command));
     this.link = new Link(
       path,
       (updates) => this.receive(updates),
       (state) => this.chrome.showLink(state),
     );
+    this.writer = new Writer(this, this.prose, this.boxes);
+    this.arranger = new Arranger(this, this.boxes, this.writer, (text) =>
+      this.chrome.showRefusal(text),
+    );
     document.body.append(
       this.chrome.top,
-      el("div", "layout", this.chrome.contents, el("main", {}, this.prose.element)),
+      el(
+        "div",
+        "layout",
+        this.contents.element,
+        el("main", {}, this.prose.element, this.arranger.footer),
+      ),
     );
-    addEventListener("keydown", (event) => {
-      if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
-      const command = SHORTCUTS[event.key.toLowerCase()];
-      if (!command) return;
-      event.preventDefault();
-      this.send(command);
-    });
+    addEventListener("keydown", (event) => this.press(event));
     addEventListener("beforeunload", (event) => {
       this.flush();
       if (!this.link.online && !this.settled) event.preventDefault();
@@ -68,22 +79,31 @@ export class Page implements Host {
     });
   }
 
-  locate(from: Box, { origin, line, column }: Place): { label: string; box: Box | undefined } {
-    if (origin.in === "file") return { label: `${origin.name}:${line}:${column}`, box: undefined };
-    const box = (origin.in === "box" && this.named(origin.name)) || from;
-    return { label: `${this.file}:${box.view.line + line - 1}:${box.view.indent + column}`, box };
+  menu(box: Box): Action[] {
+    return this.arranger.actions(box);
   }
 
   private get settled(): boolean {
-    return [...this.boxes.values()].every((box) => box.sync.settled);
-  }
-
-  private named(name: string): Box | undefined {
-    return [...this.boxes.values()].find((box) => box.view.name === name);
+    return this.writer.settled && this.boxes.all.every((box) => box.sync?.settled);
   }
 
   private flush(): void {
-    for (const box of this.boxes.values()) box.sync.flush();
+    for (const box of this.boxes.all) box.sync?.flush();
+    this.writer.commit();
+  }
+
+  private press(event: KeyboardEvent): void {
+    const key = event.key.toLowerCase();
+    const isTyping =
+      event.target instanceof Element && event.target.closest(".cm-editor, textarea, dialog");
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+    if (key === "f1" || (key === "?" && !isTyping)) void showHelp();
+    else if (isCommand && key === "s") this.send({ type: "save" });
+    else if (isCommand && key === ".") this.send({ type: "stop_all" });
+    else if (isCommand && key === "z" && !isTyping)
+      this.send({ type: "change", change: { kind: event.shiftKey ? "redo" : "undo" } });
+    else return;
+    event.preventDefault();
   }
 
   private receive(updates: Update[]): void {
@@ -95,75 +115,58 @@ export class Page implements Host {
     }
     for (const update of updates) this.apply(update);
     if (first?.type === "hello") this.resume(isNew);
-    const boxes = [...this.boxes.values()];
     if (this.view)
-      this.chrome.showState(this.view, this.settled, boxes.filter((box) => box.busy).length);
-    this.prose.showQuotes((name) => this.named(name)?.output);
+      this.chrome.showState(
+        this.view,
+        this.settled,
+        this.boxes.all.filter((box) => box.busy).length,
+      );
+    this.prose.showQuotes((name) => this.boxes.named(name)?.output);
   }
 
   private apply(update: Update): void {
+    this.boxes.apply(update);
     switch (update.type) {
       case "hello":
         this.store = new Store(update.session, update.key);
+        this.mp4 = update.mp4;
         break;
       case "refused":
         this.link.end();
+        this.arranger.footer.remove();
         this.chrome.showRefusal(update.reason);
-        break;
-      case "box":
-        this.boxes.get(update.id)?.change(update);
-        if (!this.boxes.has(update.id))
-          this.boxes.set(update.id, new Box(update, this, this.boxes.size < EAGER_EDITORS));
         break;
       case "prose":
         document.title = `${update.title ?? this.file} · Orbium`;
         this.prose.prepare(update.html);
-        this.chrome.showContents(update.headings);
+        this.contents.show(update.headings);
+        this.writer.sources = update.sources;
         break;
       case "page":
-        this.arrange(update);
-        break;
-      case "run":
-        this.boxes.get(update.id)?.ran(update);
-        break;
-      case "inputs":
-        for (const [name, value] of Object.entries(update.values))
-          this.boxes.get(update.id)?.output.inputs.show(name, value ?? null);
+        this.prose.place(this.boxes.arrange(update.boxes));
+        this.writer.place();
+        this.arranger.arranged();
+        this.chrome.showProblems(update);
+        this.view = update;
         break;
       case "ack":
-        for (const box of this.boxes.values()) box.sync.acknowledged(update.edits);
+        for (const box of this.boxes.all) box.sync?.acknowledged(update.edits);
+        this.writer.acknowledged(update.edits);
         break;
     }
-  }
-
-  private arrange(view: PageView): void {
-    const kept = new Set(view.boxes);
-    for (const [id, box] of this.boxes) {
-      if (kept.has(id)) continue;
-      // The server puts a deleted box back if it is sent an edit of it.
-      box.sync.flush();
-      box.dispose();
-      this.boxes.delete(id);
-    }
-    this.prose.place(view.boxes.flatMap((id) => this.boxes.get(id)?.element ?? []));
-    this.chrome.showProblems(view);
-    this.view = view;
   }
 
   private resume(isNew: boolean): void {
     this.link.send({ type: "visible", ids: [...this.visible] });
-    if (!isNew) for (const box of this.boxes.values()) box.sync.resume();
-    const stored = this.store.take();
-    for (const box of this.boxes.values()) box.sync.changed(box.view);
+    if (!isNew) for (const box of this.boxes.all) box.sync?.resume();
+    const stored = this.store.take<Unconfirmed>("box");
+    for (const box of this.boxes.all) box.sync?.changed(box.view);
     for (const entry of stored) {
       const sameSession = entry.session === this.store.session;
-      const box = sameSession ? this.boxes.get(entry.id) : this.named(entry.name);
-      // An id that the server has never given out makes a new box.
-      const id = 2 ** 31 + Math.floor(Math.random() * 2 ** 30);
-      if (!box) this.link.send({ type: "edit", id, base: "", code: entry.code });
-      else if (box.sync.settled) box.sync.resume(entry);
+      const box = sameSession ? this.boxes.get(entry.id) : this.boxes.named(entry.name);
+      if (!box) this.link.send({ type: "edit", id: unusedId(), base: "", code: entry.code });
+      else if (box.sync?.settled) box.sync.resume(entry);
     }
+    this.writer.resume();
   }
 }
-
-const SHORTCUTS: Record<string, Command> = { s: { type: "save" }, ".": { type: "stop_all" } };

@@ -16,35 +16,47 @@ export interface Unconfirmed {
   bases: string[];
 }
 
+/** An id that the server has never given out. An edit of it makes a new box. */
+export function unusedId(): number {
+  return 2 ** 31 + Math.floor(Math.random() * 2 ** 30);
+}
+
+const PREFIXES = { box: "orbium", prose: "orbium-prose" };
+type Shelf = keyof typeof PREFIXES;
+
 export class Store {
   constructor(
     readonly session: string,
     private readonly file: string,
   ) {}
 
-  put(view: BoxView, code: string, bases: string[]): void {
-    const entry: Unconfirmed = { session: this.session, id: view.id, name: view.name, code, bases };
+  put(shelf: Shelf, id: number, entry: object): void {
     try {
-      localStorage.setItem(this.key(view.id), JSON.stringify(entry));
+      localStorage.setItem(
+        this.key(shelf, id),
+        JSON.stringify({ session: this.session, ...entry }),
+      );
     } catch {
       // The store is full. Leaving the page still asks first.
     }
   }
 
-  remove(id: number): void {
-    localStorage.removeItem(this.key(id));
+  remove(shelf: Shelf, id: number): void {
+    localStorage.removeItem(this.key(shelf, id));
   }
 
   /** Removes and returns all that is stored for this file. */
-  take(): Unconfirmed[] {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(`orbium:${this.file}:`));
-    const entries = keys.map((key): Unconfirmed => JSON.parse(localStorage.getItem(key) ?? ""));
+  take<Entry>(shelf: Shelf): Entry[] {
+    const keys = Object.keys(localStorage).filter((key) =>
+      key.startsWith(`${PREFIXES[shelf]}:${this.file}:`),
+    );
+    const entries = keys.map((key): Entry => JSON.parse(localStorage.getItem(key) ?? ""));
     for (const key of keys) localStorage.removeItem(key);
     return entries;
   }
 
-  private key(id: number): string {
-    return `orbium:${this.file}:${this.session}:${id}`;
+  private key(shelf: Shelf, id: number): string {
+    return `${PREFIXES[shelf]}:${this.file}:${this.session}:${id}`;
   }
 }
 
@@ -55,7 +67,7 @@ export class Sync {
   private timer: number | undefined;
 
   constructor(
-    public view: BoxView,
+    private view: BoxView,
     private readonly link: Link,
     private readonly store: Store,
     private readonly show: (code: string) => void,
@@ -113,10 +125,11 @@ export class Sync {
 
   private settle(): void {
     if (!this.settled) {
-      this.store.put(this.view, this.code, this.bases());
+      const { id, name } = this.view;
+      this.store.put("box", id, { id, name, code: this.code, bases: this.bases() });
       return;
     }
-    this.store.remove(this.view.id);
+    this.store.remove("box", this.view.id);
     this.code = this.confirmed = this.view.code;
     this.show(this.code);
   }

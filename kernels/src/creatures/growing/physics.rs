@@ -14,6 +14,9 @@ const MUSCLE: f32 = 60_000.0;
 const BRAKING: f32 = 0.03;
 /// A joint pushes no harder than it does at an error of so many radians.
 const STRAIN: f32 = 0.25;
+/// A joint's locked axes give a little. Held hard, a quarter of random bodies shake with their motors off.
+const GIVE: SpringCoefficients<f32> =
+    SpringCoefficients { natural_frequency: 30.0, damping_ratio: 5.0 };
 const AXES: [JointAxis; 2] = [JointAxis::AngY, JointAxis::AngZ];
 
 pub(super) struct Physics(Box<PhysicsWorld>);
@@ -43,7 +46,7 @@ impl Physics {
         world.integration_parameters = IntegrationParameters {
             dt: 1.0 / STEPS_A_SECOND,
             num_solver_iterations: 8,
-            warmstart_joints: true,
+            num_internal_pgs_iterations: 4,
             max_ccd_substeps: 0,
             // Parts are a good deal smaller than the metre that the tolerances are set for.
             length_unit: 0.3,
@@ -113,7 +116,7 @@ impl Physics {
         } else {
             JointAxesMask::LIN_AXES | JointAxesMask::ANG_X
         };
-        let mut joint = GenericJointBuilder::new(locked).contacts_enabled(false);
+        let mut joint = GenericJointBuilder::new(locked).contacts_enabled(false).softness(GIVE);
         for axis in AXES.into_iter().filter(|_| !is_rigid) {
             joint = joint.motor_model(axis, MotorModel::ForceBased);
         }

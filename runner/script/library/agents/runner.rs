@@ -158,8 +158,8 @@ impl Runner {
 
 fn blamed(agent: usize, program: Option<&Callback>, failure: Failure) -> Failure {
     let failure = match failure {
-        Failure::Script(error) if error.is_system_exception() => {
-            let (message, hint) = match *error {
+        Failure::Script(error) if error.unwrap_inner().is_system_exception() => {
+            let (message, hint) = match error.unwrap_inner() {
                 EvalAltResult::ErrorStackOverflow(_) => (
                     format!("calls are nested past the limit of {CALL_DEPTH} in a program"),
                     "write the recursion as a loop",
