@@ -22,8 +22,8 @@ steps:
   - box: jellies
     prints: []
     measures:
-      strain: [0.35682491035567543, 2.6844633987568542, 44.385164656061114]
-    figures: [c63259253067b611]
+      strain: [0.37060911235978095, 2.7042644599283285, 40.242816329950635]
+    figures: [8a1bdab459ff0bd2]
   - box: butterfly
     set: { system: aizawa }
     frames: 2
@@ -35,4 +35,4 @@ steps:
   - box: pile
     set: { squish: 0.1, pointer: { x: 200, y: 200, pressed: true } }
     frames: 20
-    figures: [ffdb46a3a74eb256]
+    figures: [ff242c565ea99ace]

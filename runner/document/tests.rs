@@ -257,6 +257,40 @@ proptest! {
     }
 
     #[test]
+    fn arranging_keeps_every_other_box_and_every_word(
+        blocks in prop::collection::vec(prop::sample::select(&["# Title", "Two\nlines", "- item", "> quote", "```rhai\nN\n```", ":::static\nN\n:::", "> ```rhai\n> N\n> ```"][..]), 0..7),
+        ending in prop::sample::select(&["\n", "\r\n"][..]),
+        up: bool,
+    ) {
+        let blocks: Vec<_> = blocks.iter().enumerate().map(|(n, block)| block.replace('N', &n.to_string())).collect();
+        let page = Page::parse(&blocks.join("\n\n").replace('\n', ending));
+        let parts = |text: &str| {
+            assert!(ending == "\n" || !page.text().contains('\n') || !text.replace(ending, "").contains('\n'), "{text:?}");
+            let page = Page::parse(text);
+            let mut codes: Vec<_> = page.boxes.iter().map(|found| script(&found.code).trim().to_owned()).collect();
+            codes.sort();
+            (codes, (0..=page.boxes.len()).map(|gap| page.prose(gap)).collect::<String>().replace(|c: char| !c.is_alphabetic(), ""))
+        };
+        let (codes, words) = parts(page.text());
+        for index in 0..page.boxes.len() {
+            let mut fewer = codes.clone();
+            fewer.remove(index);
+            assert_eq!(parts(&page.without_box(index)), (fewer, words.clone()));
+            assert_eq!(parts(&page.with_new_box(Some(index), "new")), ([&codes[..], &["new".into()]].concat(), words.clone()));
+            let renamed = page.with_box_named(index, "fresh").unwrap();
+            assert_eq!(Page::parse(&renamed).find("fresh"), Some(index));
+            for text in page.with_box_moved(index, up).into_iter().chain([renamed]) {
+                assert_eq!(parts(&text), (codes.clone(), words.clone()), "{text:?}");
+            }
+        }
+        for gap in 0..=page.boxes.len() {
+            let text = page.with_prose(gap, "New\n\nwords");
+            assert_eq!((parts(&text).0, Page::parse(&text).prose(gap)), (codes.clone(), "New\n\nwords".into()));
+            assert!(page.prose(gap).is_empty() || page.with_prose(gap, &page.prose(gap)) == page.text());
+        }
+    }
+
+    #[test]
     fn any_text_parses_renders_and_saves(text in lines_of(&[
         "\n", "\n", "\n", "\r", "\r\n", "\u{feff}", ":::", ":::static", ":::fold", ":::endfold", "```", "```rhai", "~~~",
         "> ", "- ", "\t", "    ", "\\(", "\\)", "\\[", "\\]", "$$", "$", "{{", "a.b", "}}", "é", "---", "#", "`", "\\", "[^a]:", "\0",

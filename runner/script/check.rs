@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
-use rhai::{ASTNode, Dynamic, EvalAltResult, Expr, FnCallExpr, Map, Stmt, Token};
+use rhai::{ASTNode, Dynamic, EvalAltResult, Expr, FnCallExpr, Stmt, Token};
 
 use super::library::api;
 use super::problem::Failure;
@@ -181,10 +181,7 @@ fn variables(unit: &Unit) -> HashSet<String> {
 /// A key of a map written in the call that every function of that name refuses.
 fn unknown_option(call: &FnCallExpr, is_method: bool) -> Option<Failure> {
     let keys = |argument: &Expr| match argument {
-        Expr::Map(map, _) => map.0.iter().map(|(key, _)| key.name.to_string()).collect(),
-        Expr::DynamicConstant(value, _) => value
-            .read_lock::<Map>()
-            .map_or(Vec::new(), |map| map.keys().map(ToString::to_string).collect()),
+        Expr::Map(map, _) => map.1.keys().map(ToString::to_string).collect(),
         _ => Vec::new(),
     };
     let mut given = call

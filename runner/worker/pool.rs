@@ -106,8 +106,8 @@ impl Pool {
         });
         sink(Event::Done { seconds, cached: false });
         if let Some(((cache, entry), events)) = cache.zip(entry).zip(kept) {
-            // A runtime waits for these as it ends.
-            spawn_blocking(move || cache.store(&entry, &events));
+            // Here, because a command may end as soon as this task waits.
+            let _ = cache.store(&entry, &events);
         }
     }
 

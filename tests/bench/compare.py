@@ -18,6 +18,7 @@ import notebooks
 import peers
 
 HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
 ORBIUM = os.environ["ORBIUM"]
 RUNS = 5
 PEER_WORKLOADS = {
@@ -91,17 +92,46 @@ def crowds(device: str) -> Iterator[Row]:
         yield Row(f"{runs[0]['name']}, a frame", frames / 60, note=note)
 
 
+def median_time(*command: str | Path, runs: int = RUNS) -> float:
+    return statistics.median(
+        peers.timed(lambda: subprocess.check_output(command))[0] for _ in range(runs)
+    )
+
+
+def peak(*command: str | Path) -> str:
+    return f"peak RSS {notebooks.peak_memory(list(map(str, command)))['peak_rss_mib']} MiB"
+
+
 def whole_page() -> Iterator[Row]:
-    command = [ORBIUM, "replay", str(HERE.parents[1] / "transcripts/spatial-life.yaml")]
-    runs = [peers.timed(lambda: subprocess.check_output(command))[0] for _ in range(RUNS)]
-    memory = notebooks.peak_memory(command)["peak_rss_mib"]
-    yield Row("spatial life, replayed", statistics.median(runs), note=f"peak RSS {memory} MiB")
+    command = (ORBIUM, "replay", ROOT / "transcripts/spatial-life.yaml")
+    yield Row("spatial life, replayed", median_time(*command), note=peak(*command))
+    yield Row("every transcript", median_time(ORBIUM, "replay", ROOT / "transcripts", runs=1))
+
+
+def scripted(name: str) -> Row:
+    command = (ORBIUM, "run", HERE / "scripted.md", "--box", name, "--json")
+    times = [output_of(*command)["boxes"][0]["timings"]["run"] for _ in range(RUNS)]
+    return Row(name, statistics.median(times), note=peak(*command))
+
+
+def search() -> Iterator[Row]:
+    command = (ORBIUM, "run", ROOT / "documents/searching-rules.md", "--no-cache")
+    yield Row("the search page", median_time(*command))
+    yield Row("its full table", median_time(*command, "--box", "full", runs=1))
+
+
+def authoring() -> Iterator[Row]:
+    yield from (Row(*figure) for figure in output_of("node", HERE / "authoring.mjs").items())
+    with tempfile.TemporaryDirectory() as folder:
+        page, html = ROOT / "documents/spatial-life.md", Path(folder, "page.html")
+        seconds = median_time(ORBIUM, "export", page, "-o", html, "--no-cache", runs=1)
+        yield Row("spatial life, exported", seconds, note=f"{html.stat().st_size / 1e6:.1f} MB")
 
 
 def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("page.md").write_text("".join(f"```rhai\n:::static\n{box}\n```\n\n" for box in boxes))
-        command = [ORBIUM, "run", "page.md"]
+        command = [ORBIUM, "run", "page.md", "--no-cache"]
         runs = [peers.timed(lambda: subprocess.check_output(command, text=True)) for _ in range(21)]
         if expected not in runs[0][1]:
             sys.exit(f"the page did not print {expected!r}")
@@ -109,15 +139,17 @@ def whole_process(boxes: list[str], expected: str) -> tuple[float, str]:
         Path("page.md").write_text(
             Path("page.md").read_text().removesuffix("```\n\n") + "loop {}\n```\n"
         )
-        memory = notebooks.peak_memory([*command, "--timeout", "0.3"])
-    return statistics.median(run[0] for run in runs), f"peak RSS {memory['peak_rss_mib']} MiB"
+        memory = peak(*command, "--timeout", "0.3")
+    return statistics.median(run[0] for run in runs), memory
 
 
 def clip() -> float:
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "page.md")
         page.write_text(f":::static\n{CLIP}\n:::\n")
-        runs = [output_of(ORBIUM, "run", page, "--json")["boxes"][0] for _ in range(11)]
+        runs = [
+            output_of(ORBIUM, "run", page, "--json", "--no-cache")["boxes"][0] for _ in range(11)
+        ]
     return statistics.median(run["seconds"] for run in runs)
 
 
@@ -148,6 +180,10 @@ def main() -> None:
         "page": whole_page,
         "notebook": notebook,
         "live": live,
+        "authoring": authoring,
+        "search": search,
+        "agents": lambda: map(scripted, ("agents-2000", "agents-10000")),
+        "creatures": lambda: map(scripted, ("creatures", "crawler")),
     }
     choices = [*names, *suites]
     parser = argparse.ArgumentParser(prog="tests/bench/run", description=__doc__)

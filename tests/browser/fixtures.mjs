@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
 import { Orbium } from "./orbium.mjs";
 
@@ -16,7 +17,10 @@ export const test = base.extend({
     );
     context.on(
       "request",
-      (request) => request.url().startsWith(orbium.url.origin) || problems.push(request.url()),
+      (request) =>
+        [orbium.url.origin, pathToFileURL(orbium.root).href].some((ours) =>
+          request.url().startsWith(ours),
+        ) || problems.push(request.url()),
     );
     await use(orbium);
     await orbium.close();

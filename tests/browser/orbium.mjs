@@ -1,5 +1,5 @@
 // A real server over a temporary folder, and the system's Chromium. The benchmark uses these too.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,7 +7,7 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-const binary =
+export const binary =
   process.env.ORBIUM ?? fileURLToPath(new URL("../../target/debug/orbium", import.meta.url));
 
 function onPath(names) {
@@ -27,6 +27,16 @@ export class Orbium {
     this.root = mkdtempSync(join(tmpdir(), "orbium-"));
     this.folder = join(this.root, "pages");
     mkdirSync(this.folder);
+    this.env = {
+      ...process.env,
+      ORBIUM_DRAFTS: join(this.root, "drafts"),
+      ORBIUM_CACHE: join(this.root, "cache"),
+    };
+  }
+
+  /** Runs a command in the folder. */
+  command(...words) {
+    return execFileSync(binary, words, { cwd: this.folder, env: this.env, encoding: "utf8" });
   }
 
   write(name, text) {
@@ -39,14 +49,9 @@ export class Orbium {
 
   /** A second start takes the same port. */
   async start() {
-    const env = {
-      ...process.env,
-      ORBIUM_DRAFTS: join(this.root, "drafts"),
-      ORBIUM_CACHE: join(this.root, "cache"),
-    };
     const port = this.url?.port ?? "0";
     this.child = spawn(binary, ["serve", this.folder, "--no-open", "--port", port], {
-      env,
+      env: this.env,
       stdio: ["ignore", "pipe", "inherit"],
     });
     const [line] = await once(createInterface(this.child.stdout), "line");

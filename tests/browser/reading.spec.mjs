@@ -30,7 +30,7 @@ test("an awkward file name lists, opens, saves and downloads", async ({ page, or
   await page.goto(orbium.url.href);
   await page.getByRole("link", { name }).click();
   const download = page.waitForEvent("download");
-  await page.getByRole("link", { name: "Download" }).click();
+  await page.getByRole("link", { name: "PNG" }).click();
   expect(
     readFileSync(await (await download).path())
       .subarray(1, 4)

@@ -40,10 +40,28 @@ impl Server {
 
     /// The status and the whole response, for a request with exactly these headers.
     pub fn request(&self, line: &str, headers: &[(&str, &str)]) -> (u16, String) {
+        self.exchange(line, headers, "")
+    }
+
+    /// As from one of the server's own pages, or from another site.
+    pub fn post(&self, path: &str, body: &str, is_ours: bool) -> (u16, String) {
+        let origin = format!("http://{}", if is_ours { &self.host } else { "example.test" });
+        let (cookie, length) = (self.cookie(), body.len().to_string());
+        let headers = [
+            ("Host", &*self.host),
+            ("Cookie", &cookie),
+            ("Origin", &origin),
+            ("Content-Type", "application/json"),
+            ("Content-Length", &length),
+        ];
+        self.exchange(&format!("POST {path}"), &headers, body)
+    }
+
+    fn exchange(&self, line: &str, headers: &[(&str, &str)], body: &str) -> (u16, String) {
         let mut stream = self.connect();
         let headers: String =
             headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        write!(stream, "{line} HTTP/1.1\r\n{headers}\r\n").unwrap();
+        stream.write_all(format!("{line} HTTP/1.1\r\n{headers}\r\n{body}").as_bytes()).unwrap();
         let mut reader = BufReader::new(stream);
         let head: Vec<_> = reader
             .by_ref()

@@ -70,7 +70,10 @@ function item(
   writable: boolean,
 ): HTMLElement {
   const picture = thumbnail && el("img", { loading: "lazy", src: thumbnail, alt: "" });
-  if (picture) picture.onerror = () => picture.remove();
+  if (picture) {
+    picture.onerror = () => picture.remove();
+    picture.onload = () => picture.classList.toggle("crisp", picture.naturalWidth < 100);
+  }
   const link = el(
     "a",
     { className: "card", href },

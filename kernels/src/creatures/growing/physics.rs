@@ -17,6 +17,12 @@ const STRAIN: f32 = 0.25;
 /// A joint's locked axes give a little. Held hard, a quarter of random bodies shake with their motors off.
 const GIVE: SpringCoefficients<f32> =
     SpringCoefficients { natural_frequency: 30.0, damping_ratio: 5.0 };
+/// Parts meet the ground with their skins, and each other with cores that are this much smaller. Growth stops
+/// short of those, so it leaves no two pressed together.
+const INNER: f32 = 0.8;
+const SCENERY: Group = Group::GROUP_1;
+const SKINS: Group = Group::GROUP_2;
+const CORES: Group = Group::GROUP_3;
 const AXES: [JointAxis; 2] = [JointAxis::AngY, JointAxis::AngZ];
 
 pub(super) struct Physics(Box<PhysicsWorld>);
@@ -56,12 +62,16 @@ impl Physics {
             ..IntegrationParameters::default()
         };
         world.insert_collider(
-            ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).friction(1.0),
+            ColliderBuilder::new(SharedShape::halfspace(Vector::Y))
+                .friction(1.0)
+                .collision_groups(meeting(SCENERY, SKINS)),
             None,
         );
         for [middle, half] in roofs {
             world.insert_collider(
-                ColliderBuilder::cuboid(half.x, half.y, half.z).translation(middle),
+                ColliderBuilder::cuboid(half.x, half.y, half.z)
+                    .translation(middle)
+                    .collision_groups(meeting(SCENERY, SKINS)),
                 None,
             );
         }
@@ -79,12 +89,12 @@ impl Physics {
             body =
                 body.linvel(carrier.velocity_at_point(pose.translation)).angvel(carrier.angvel());
         }
+        let [skin, core] = shapes(half).map(|shape| ColliderBuilder::new(shape).friction(1.0));
+        let body =
+            self.0.insert(body, skin.density(DENSITY).collision_groups(meeting(SKINS, SCENERY))).0;
         self.0
-            .insert(
-                body,
-                ColliderBuilder::cuboid(half.x, half.y, half.z).density(DENSITY).friction(1.0),
-            )
-            .0
+            .insert_collider(core.density(0.0).collision_groups(meeting(CORES, CORES)), Some(body));
+        body
     }
 
     pub fn body(&mut self, part: &Part) -> &mut RigidBody {
@@ -96,12 +106,10 @@ impl Physics {
     }
 
     pub fn resize(&mut self, part: &Part) {
-        let collider = self.0.bodies[part.body].colliders()[0];
-        self.0.colliders[collider].set_shape(SharedShape::cuboid(
-            part.half.x,
-            part.half.y,
-            part.half.z,
-        ));
+        for (&collider, shape) in self.0.bodies[part.body].colliders().iter().zip(shapes(part.half))
+        {
+            self.0.colliders[collider].set_shape(shape);
+        }
     }
 
     /// [`Self::fit`] gives it its place and strength.
@@ -166,4 +174,12 @@ impl Physics {
 
 fn stiffness(part: &Part, motion: Motion) -> f32 {
     MUSCLE * motion.strength * 4.0 * part.half.y * part.half.z
+}
+
+fn shapes(half: Vector) -> [SharedShape; 2] {
+    [half, half * INNER].map(|half| SharedShape::cuboid(half.x, half.y, half.z))
+}
+
+fn meeting(own: Group, others: Group) -> InteractionGroups {
+    InteractionGroups::all().with_memberships(own).with_filter(others)
 }

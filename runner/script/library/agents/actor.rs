@@ -50,6 +50,7 @@ pub fn declare(api: &mut Api) {
         actor.distance(&target)
     });
     api.declare("actor.near(target, distance)", "", |actor: Actor, Aim(target), distance: f64| {
+        orbium_kernels::Error::unless_within("distance", distance, 0.0, f64::INFINITY)?;
         actor.distance(&target).map(|apart| apart <= distance)
     });
     api.object::<Actor>();

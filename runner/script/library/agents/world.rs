@@ -303,6 +303,12 @@ impl Newcomer {
         ];
         agent.on_wall =
             self.on_wall.map_or(Ok(agent.on_wall), |name| choose("on_wall", &name, responses))?;
+        if self.restitution.is_some() && !matches!(agent.on_wall, OnWall::Bounce(_)) {
+            return Err(Failure::about(
+                "restitution",
+                "means nothing unless `on_wall` is \"bounce\"",
+            ));
+        }
         agent.velocity = self.velocity.map_or(agent.velocity, |velocity| velocity.0.truncate());
         agent.max_speed = self.max_speed.unwrap_or(agent.max_speed);
         agent.radius = self.radius.unwrap_or(agent.radius);

@@ -62,6 +62,8 @@ options! {
         pressed: bool,
         /// Any will do.
         panel: usize,
+        /// Any will do.
+        clicks: usize,
     }
 }
 
@@ -110,7 +112,10 @@ pub fn declare(api: &mut Api) {
     api.object::<Canvas>();
 }
 
-fn orbit(canvas: Canvas, Hand { x, y, pressed, panel: _any }: Hand) -> Outcome<Canvas> {
+fn orbit(
+    canvas: Canvas,
+    Hand { x, y, pressed, panel: _any, clicks: _all }: Hand,
+) -> Outcome<Canvas> {
     Ok(canvas.orbited(x.zip(y).filter(|_| pressed == Some(true)).map(|(x, y)| [x.0, y.0]))?)
 }
 

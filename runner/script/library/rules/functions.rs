@@ -286,6 +286,9 @@ impl Color {
     /// Linear red, green and blue, for an option outside a rule.
     pub fn plain(self, option: &str) -> Outcome<[f32; 3]> {
         let parts = self.0.numbers().ok_or_else(|| Failure::about(option, "cannot be traced"))?;
+        parts
+            .iter()
+            .try_for_each(|&part| orbium_kernels::Error::unless_within(option, part, 0.0, 1e6))?;
         Ok(std::array::from_fn(|part| parts[part % parts.len()]))
     }
 }

@@ -1,0 +1,88 @@
+//! A server that is used hard: many tabs, many stops, killed workers, and commands in any order.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
+
+use crate::client::Server;
+use crate::project::{Project, fence};
+
+#[cfg(unix)]
+#[test]
+fn fifty_tabs_and_a_thousand_stops_lose_nothing_and_leave_no_worker() {
+    let project = Project::page(
+        fence("a", "print(1); loop {}") + &fence("b", "show(life(#{ size: 900 })); 0"),
+    );
+    let server = Server::start(&project);
+    // None of these reads until the end.
+    let mut tabs: Vec<_> = (0..50).map(|_| server.open("page.md")).collect();
+    let mut reader = server.open("page.md");
+    for turn in 1..=1000 {
+        let last = reader.run(0).number;
+        reader.ask("run", 0);
+        reader.until(|reader| {
+            reader.run(0).number != last && (turn % 20 != 0 || reader.run(0).prints() == ["1"])
+        });
+        if turn % 100 == 0 {
+            reader.edit(1, &format!("; {}", turn - 100), &format!("; {turn}"));
+            std::process::Command::new("kill")
+                .arg("-KILL")
+                .args(server.workers())
+                .output()
+                .unwrap();
+        }
+        reader.ask("stop", 0);
+        reader.until(|reader| ["stopped", "done"].contains(&&*reader.run(0).status));
+    }
+    reader.save();
+    tabs.iter_mut().for_each(|tab| tab.prints(1, &["1000"]));
+    assert!(project.read("page.md").contains("; 1000\n"));
+    crate::client::eventually(|| server.workers().len() <= 3);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 25, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+
+    #[test]
+    fn any_commands_end_as_a_fresh_run_does(commands in prop::collection::vec((0..7, 0..3usize, 0..10u32), 1..25)) {
+        let codes = [
+            "export const n = 0 + 0; print(n);",
+            "import \"a\" as a; export const n = 10 * a::n + 0; life().step(2000); print(n);",
+            "import \"b\" as b; print(100 * b::n + 10 * slider(\"s\", #{ min: 0, max: 9, step: 1 }) + 0);",
+        ];
+        let project = Project::page(["a", "b", "c"].iter().zip(codes).map(|(name, code)| fence(name, code)).collect::<String>());
+        let server = Server::start(&project);
+        let (mut reader, mut terms, mut input) = (server.open("page.md"), [0; 3], 0);
+        for (command, index, value) in commands {
+            match command {
+                0 | 1 => {
+                    let end = if index == 2 { ")" } else { ";" };
+                    let old = std::mem::replace(&mut terms[index], value);
+                    reader.edit(index, &format!("+ {old}{end}"), &format!("+ {value}{end}"));
+                }
+                2 => {
+                    input = value;
+                    reader.send(json!({ "type": "set", "id": reader.id(2), "name": "s", "value": value }));
+                }
+                3 => reader.ask("run", index),
+                4 => reader.ask("stop", index),
+                5 => reader.send(json!({ "type": "save" })),
+                _ => {
+                    // An edit that changes nothing is answered once all before it is taken in.
+                    reader.edit(0, "", "");
+                    reader = server.open("page.md");
+                }
+            }
+        }
+        reader.edit(0, "", "");
+        reader.save();
+        reader.edit(0, "", "");
+        let fresh = project.boxes(&["--no-cache", "--set", &format!("s={input}")]);
+        for index in 0..3 {
+            if reader.run(index).status == "stopped" {
+                reader.ask("run", index);
+            }
+            reader.prints(index, &[fresh[index]["prints"][0].as_str().unwrap()]);
+        }
+    }
+}
