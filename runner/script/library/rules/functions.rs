@@ -284,7 +284,7 @@ pub struct Color(pub Operand);
 
 impl Color {
     /// Linear red, green and blue, for an option outside a rule.
-    pub fn plain(self, option: &str) -> Outcome<[f32; 3]> {
+    pub fn plain(self, option: &'static str) -> Outcome<[f32; 3]> {
         let parts = self.0.numbers().ok_or_else(|| Failure::about(option, "cannot be traced"))?;
         parts
             .iter()
