@@ -14,20 +14,20 @@ steps:
   - box: plant
     prints: []
     measures:
-      parts: [39, 5]
-      lit: 0.054937709122896194
+      parts: [41, 5]
+      lit: 0.05412910133600235
       shaded: 0.005094514228403568
-    figures: [5bf4e4db38f9d2a2]
+    figures: [ccbe164d2af464ef]
   - box: cat
     prints:
       - "edges[1] (back → leg, bud): part 0 (back) could not bud, because part 1 (leg) is in the way"
     figures: [9003e32f1199e2e3]
   - box: brood
     prints: []
-    figures: [9e98bb1a1e68aa94]
+    figures: [0b10b8c28a53c5b2]
   - box: bred
     prints: []
     measures:
-      evolved: 2.492598295211792
-      random: 2.5150258541107178
-    figures: [a7a9ce2f0aa0d06f, a1e796000918102a]
+      evolved: 2.778923273086548
+      random: 2.4080395698547363
+    figures: [e113450f4391c7d5, 1fa24945ab416fdb]

@@ -84,12 +84,13 @@ export const SAMPLES = new Map([
   ["rolled/system", "particle_life(#{ count: 20 })"],
   ["system.field/name", '"t"'],
   ["param/name", '"k"'],
-  ["channel/name", '"position.x"'],
+  ["channel/name", '"x"'],
   ["gray_scott.field/name", '"v"'],
   ["gierer_meinhardt.field/name", '"a"'],
   ["colormap/name", '"magma"'],
   ["download/name", '"a.txt"'],
   ["canvas", "canvas(#{ size: 16 })"],
+  ["orbit/canvas", "attractor_flow(#{ count: 9 }).canvas()"],
   ["pointer", "pointer()"],
   ["colony", "ant_colony(#{ count: 3 })"],
   ["tour", "[0, 1, 2]"],
@@ -179,7 +180,7 @@ export const WORK = new Set([
 ]);
 
 /** The options that may hold NaN. */
-export const ANY_NUMBER = new Set(["plot/x", "table/columns"]);
+export const ANY_NUMBER = new Set(["choice/options", "plot/x", "table/columns"]);
 
 /** These refuse any call from a static box. */
 export const REFUSED = new Set(["sleep", "frame", "background"]);
