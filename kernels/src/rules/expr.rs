@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use super::scalar::WHOLE;
 use super::graph::{Binary, Id, Leaf, Node, Reduction, Unary, slot};
 use super::model::{Boundary, Deposit, World, with_draft};
 
@@ -156,7 +157,7 @@ impl Expr {
         }
         let turned = |axis: usize| {
             if (sides[axis] as usize).is_power_of_two() {
-                return point[axis].floor().less_multiples_of(sides[axis]);
+                return point[axis].floor().clamp(-WHOLE, WHOLE).less_multiples_of(sides[axis]);
             }
             // Up to here, floats are whole numbers one apart, and the rest below is exact.
             let (at, side) = (point[axis].floor().clamp(-16_777_216.0, 16_777_216.0), sides[axis]);

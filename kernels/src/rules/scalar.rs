@@ -2,6 +2,8 @@
 
 use super::graph::{Binary, Id, Node, Unary};
 
+/// A coordinate is held within this, where 32-bit integers end, before it is taken round a torus.
+pub const WHOLE: f32 = 2_147_483_648.0;
 /// The multipliers of Chris Wellons's `lowbias32` hash.
 pub const MIX: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 pub const GOLDEN: u32 = 0x9e37_79b9;

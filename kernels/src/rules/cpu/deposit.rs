@@ -4,7 +4,6 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::super::model::INK_UNIT;
-use super::super::scalar;
 use super::plane::{Layout, Plane};
 
 /// Deposits that are looked at together.
@@ -14,21 +13,11 @@ const MANY: usize = 1 << 14;
 
 /// One deposit by every element.
 pub struct Marks<'a> {
-    /// As [`locate`] leaves them.
+    /// The bits of each cell's place, counted from the grid's first.
     pub places: &'a Plane,
     pub units: &'a Plane,
     /// The first element's units stand for all.
     pub is_uniform: bool,
-}
-
-/// Replaces each column with the bits of its cell's place, counted from the grid's origin.
-#[inline(always)]
-pub fn locate(grid: &Layout, columns: &mut [f32], rows: &[f32]) {
-    let Layout { width, height, stride, margin, .. } = *grid;
-    for (x, &y) in columns.iter_mut().zip(rows) {
-        let place = scalar::place(y, height) * stride as u32 + scalar::place(*x, width);
-        *x = f32::from_bits(place + margin as u32);
-    }
 }
 
 /// The elements that made the marks are laid out as `from`.
@@ -43,7 +32,7 @@ pub fn add(level: Level, plane: &mut Plane, [grid, from]: [&Layout; 2], all: &[M
     let threads = if all.len() * from.len < MANY { 1 } else { rayon::current_num_threads() };
     let band = grid.height.div_ceil(threads) * grid.stride;
     let fill = |(index, cells): (usize, &mut [f32])| {
-        let first = (index * band) as u32;
+        let first = (index * band).wrapping_sub(grid.margin) as u32;
         if is_even {
             // Equal amounts give the same sum in any order.
             land(level, first, cells, from, all, |cell, units| *cell += units * (1.0 / INK_UNIT));

@@ -45,6 +45,10 @@ pub struct Plan {
     pub inputs: Vec<Id>,
     /// Output `n` is root `n`.
     pub roots: Vec<Id>,
+    /// Outputs that instead get the bits of a cell's place, counted from the grid's first. Its column is
+    /// their root, and its row is the next, whose output is spoilt.
+    pub cells: Vec<usize>,
+    pub grid: ([usize; 2], usize),
     /// The nodes to work out for each element, in order.
     pub work: Vec<Id>,
     /// Where every other node that they read is found.
@@ -93,7 +97,12 @@ impl Lookup {
 impl Kernel {
     /// A sweep, for which the caller supplies every node that is `given`.
     pub fn new(graph: &Graph, roots: &[Id], given: impl Fn(Id) -> bool, target: Target) -> Self {
-        Self::compile(graph, Plan::new(graph, roots, Vec::new(), given, target), target)
+        Self::locating(graph, roots, Vec::new(), given, target)
+    }
+
+    /// A sweep with some [`Plan::cells`].
+    pub fn locating(graph: &Graph, roots: &[Id], cells: Vec<usize>, given: impl Fn(Id) -> bool, target: Target) -> Self {
+        Self::compile(graph, Plan { cells, ..Plan::new(graph, roots, Vec::new(), given, target) }, target)
     }
 
     /// A fold. See [`Plan::fields`].
@@ -122,7 +131,7 @@ impl Plan {
     ) -> Self {
         let is_uniform = |id: Id| graph.varies[id as usize] == Varies::Step;
         let needed = graph.needed(roots.iter().copied(), |id| is_uniform(id) || given(id));
-        let mut plan = Self { inputs, roots: roots.into(), ..Self::default() };
+        let mut plan = Self { inputs, roots: roots.into(), grid: target.grid, ..Self::default() };
         for &id in &needed {
             let home = match graph.node(id) {
                 _ if is_uniform(id) => {

@@ -93,6 +93,10 @@ impl<'a> Machine<'a> {
                 }
             }
         }
+        for &cell in plan.cells.iter().filter(|_| matches!(program, Program::Interpreted(_))) {
+            let [columns, rows] = outputs.get_disjoint_mut([cell, cell + 1]).expect("a row follows its column");
+            dispatch!(self.level, _ => to_places(plan.grid, &mut columns[..len], rows));
+        }
     }
 
     /// Takes each group through the elements of `fields` in its spans, in order. `kept` has each
@@ -176,6 +180,13 @@ fn fold_by_sweeps(
         }
         sweep(&mut columns);
         columns.copy_within((fields + width) * GROUPS.., (fields + width - outputs) * GROUPS);
+    }
+}
+
+#[inline(always)]
+fn to_places(([width, height], stride): ([usize; 2], usize), columns: &mut [f32], rows: &[f32]) {
+    for (x, &y) in columns.iter_mut().zip(rows) {
+        *x = f32::from_bits(scalar::place(y, height) * stride as u32 + scalar::place(*x, width));
     }
 }
 

@@ -4,12 +4,12 @@ mod deposit;
 mod direct;
 mod interpreter;
 mod kernel;
-mod lookahead;
 mod machine;
 mod native;
 mod neighbours;
 mod pairs;
 mod plane;
+mod probes;
 mod sort;
 mod splat;
 mod sweep;
@@ -29,6 +29,7 @@ pub use direct::{Direct, Row};
 use kernel::{Kernel, Target};
 use pairs::Pairs;
 use plane::{Layout, Plane};
+use probes::Probes;
 use sort::Sorted;
 use sweep::Reader;
 
@@ -36,6 +37,8 @@ use sweep::Reader;
 const TASK: usize = 200_000;
 /// Particles that touch a grid of more cells than this are put in order of place, so as to stay in the cache.
 const LARGE_GRID: usize = 1 << 17;
+/// More particles than this are updated in place, so as to take half the room in the cache.
+const MANY: usize = 1 << 15;
 /// The steps from one such sort to the next.
 const SORTED_FOR: f32 = 32.0;
 
@@ -52,7 +55,9 @@ struct Compiled {
     model: Arc<Model>,
     level: Level,
     layouts: [Layout; 2],
-    passes: Vec<(Kernel, Option<Pairs>)>,
+    passes: Vec<(Kernel, Option<Probes>, Option<Pairs>)>,
+    /// It holds the place of a plane that is being written over.
+    blank: Arc<Plane>,
     /// For each pass, the channels that it reads by a particle's id.
     gathered: Vec<BTreeSet<usize>>,
 }
@@ -93,17 +98,22 @@ impl State {
         };
         let compile = |pass: &Pass| {
             let (graph, roots) = (&model.graph, pass.roots().collect::<Vec<_>>());
-            let kernel = Kernel::new(graph, &roots, |id| is_stored(graph.node(id)), target);
-            let mut reductions = kernel.plan.inputs.clone();
+            let roams = pass.domain == Domain::Particles && grid.len > LARGE_GRID;
+            let probes = roams.then(|| Probes::new(graph, &roots, target)).flatten();
+            let is_given = |id| is_stored(graph.node(id)) || probes.as_ref().is_some_and(|probes| probes.find(id).is_some());
+            let cells = (pass.writes.len()..roots.len()).step_by(3).collect();
+            let kernel = Kernel::locating(graph, &roots, cells, is_given, target);
+            let mut reductions = graph.needed(roots, |id| is_stored(graph.node(id)));
             reductions.retain(|&id| matches!(graph.node(id), Node::Reduce(..)));
-            (kernel, (!reductions.is_empty()).then(|| Pairs::new(&model, &reductions, target)))
+            (kernel, probes, (!reductions.is_empty()).then(|| Pairs::new(&model, &reductions, target)))
         };
         let passes = model.passes.iter().map(compile).collect();
+        let Ok(blank) = super::pool::Pool::new(0).take(|| Ok::<_, std::convert::Infallible>(Default::default())).map(Arc::new);
         let by_id = |node| if let Node::Particle(channel, _) = node { Some(channel) } else { None };
         let gathered =
             model.passes.iter().map(|pass| model.nodes(pass).filter_map(by_id).collect()).collect();
         Ok(Self {
-            compiled: Arc::new(Compiled { model, level, layouts, passes, gathered }),
+            compiled: Arc::new(Compiled { model, level, layouts, passes, blank, gathered }),
             planes,
             ids: None,
         })
@@ -202,7 +212,7 @@ impl State {
     /// Ink is drawn a band at a time, so that it never leaves the cache.
     fn evaluate(&mut self, (pass, values, clock): Call, ink: Option<&splat::Scene>) -> Vec<Plane> {
         let compiled = self.compiled.clone();
-        let (model, (kernel, pairs)) = (&compiled.model, &compiled.passes[pass]);
+        let (model, (kernel, probes, pairs)) = (&compiled.model, &compiled.passes[pass]);
         let sorted =
             pairs.as_ref().map(|pairs| (pairs, self.sort(values[slot::RADIUS as usize], true)));
         let by_id: Vec<_> = compiled.gathered[pass]
@@ -212,14 +222,25 @@ impl State {
         let reader = Reader { state: self, values, by_id: &by_id };
         let reduced =
             sorted.map(|(pairs, sorted)| neighbours::reduce(pairs, reader, &sorted, clock));
-        reader.sweep(
+        let Pass { domain, writes, deposits, .. } = &model.passes[pass];
+        let is_large = *domain == Domain::Particles && model.world.count > MANY;
+        let spent = writes.iter().map(|&(channel, _)| Some((channel, self.take_unshared(channel)?)));
+        let spent = if is_large { spent.collect() } else { Vec::new() };
+        Reader { state: self, values, by_id: &by_id }.sweep(
             &model.graph,
-            kernel,
-            (model.passes[pass].domain, &model.passes[pass].deposits),
+            (kernel, probes.as_ref()),
+            (*domain, deposits, spent),
             clock,
             &reduced.unwrap_or_default(),
             ink,
         )
+    }
+
+    /// A channel of the particles, if no other state has it. It must be written before it is next read.
+    fn take_unshared(&mut self, channel: usize) -> Option<Plane> {
+        let plane = self.planes[Domain::Particles as usize].get_mut(channel)?;
+        Arc::get_mut(plane)?;
+        Arc::into_inner(std::mem::replace(plane, self.compiled.blank.clone()))
     }
 
     fn sort(&mut self, radius: f32, by_id: bool) -> Sorted {

@@ -36,7 +36,7 @@ pub(super) fn reduce(
         )
     };
     let worked_out =
-        reader.sweep(&pairs.graph, &pairs.own, (Domain::Particles, &[]), clock, &[], None);
+        reader.sweep(&pairs.graph, (&pairs.own, None), (Domain::Particles, &[], Vec::new()), clock, &[], None);
     let fields: Vec<_> = pairs.fields.iter().map(plane).collect();
     let own: Vec<_> =
         pairs.stored.iter().map(plane).chain(worked_out.iter().map(|plane| &plane[..])).collect();

@@ -30,7 +30,7 @@ pub struct Group {
 
 impl Sorted {
     /// With where each particle was before. If they go `by_id` within a cell, the order does not
-    /// depend on the one that they were in.
+    /// depend on the one that they were in. Only then are there groups.
     #[inline(always)]
     pub fn new(
         world: World,
@@ -50,14 +50,16 @@ impl Sorted {
             total += *start;
             *start = total;
         }
-        let (mut order, mut keys) = (vec![0; world.count], vec![0; world.count]);
+        let (mut order, mut keys) = (vec![0; world.count], vec![0; if by_id { world.count } else { 0 }]);
         for (index, (&home, id)) in homes.iter().zip(&ids[..world.count]).enumerate().rev() {
             starts[home as usize] -= 1;
             let slot = starts[home as usize] as usize;
-            (order[slot], keys[slot]) =
-                (index as u32, u64::from(home) << 32 | u64::from(id.to_bits() * u32::from(by_id)));
+            order[slot] = index as u32;
+            if let Some(key) = keys.get_mut(slot) {
+                *key = u64::from(home) << 32 | u64::from(id.to_bits());
+            }
         }
-        for last in 1..world.count {
+        for last in (1..world.count).take_while(|_| by_id) {
             let mut at = last;
             while at > 0 && keys[at - 1] > keys[at] {
                 keys.swap(at - 1, at);
@@ -66,7 +68,7 @@ impl Sorted {
             }
         }
         let mut groups = Vec::with_capacity(world.count / GROUP + rows);
-        for row in 0..rows {
+        for row in (0..rows).take_while(|_| by_id) {
             let [first, end] = [row, row + 1].map(|row| starts[row * columns] as usize);
             for members in (first..end).step_by(GROUP).map(|at| at..end.min(at + GROUP)) {
                 let columns = [members.start, members.end - 1]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use iced_x86::Code::{self, *};
 
 use super::super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary};
-use super::super::super::scalar::{GOLDEN, MIX, POW2_BIAS, UNIT};
+use super::super::super::scalar::{GOLDEN, MIX, POW2_BIAS, UNIT, WHOLE};
 use super::super::kernel::{Home, Plan, place};
 
 /// A step's place in its turn.
@@ -80,7 +80,13 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
     let (steps, known, lowered, masks) = Default::default();
     let mut turn = Turn { graph, plan, steps, known, lowered, masks };
     let mut outputs: HashMap<Id, Vec<usize>> = HashMap::new();
-    plan.roots.iter().enumerate().for_each(|(at, &root)| outputs.entry(root).or_default().push(at));
+    for (at, &root) in plan.roots.iter().enumerate() {
+        if !plan.cells.iter().any(|&cell| at == cell || at == cell + 1) {
+            outputs.entry(root).or_default().push(at);
+        } else if !plan.cells.contains(&at) {
+            outputs.entry(root.max(plan.roots[at - 1])).or_default().push(at - 1);
+        }
+    }
     let given = plan.roots.iter().filter(|root| plan.homes.contains_key(root));
     for &id in plan.work.iter().chain(given) {
         for copy in 0..copies {
@@ -88,8 +94,12 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
             for &output in outputs.get(&id).into_iter().flatten().filter(|_| plan.fields.is_none())
             {
                 let pointer = place::COUNT + plan.inputs.len() + output;
-                let flushed = turn.flushed(value);
-                turn.add(Step::Store(Address::Stream(pointer, copy), flushed));
+                let stored = if plan.cells.contains(&output) {
+                    turn.index(&plan.roots[output..][..2], plan.grid, copy)
+                } else {
+                    turn.flushed(value)
+                };
+                turn.add(Step::Store(Address::Stream(pointer, copy), stored));
             }
         }
     }
@@ -101,6 +111,20 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
         }
     }
     turn.steps
+}
+
+/// For a place on a ring whose length is a power of two: the whole number that it is the low bits of.
+fn unwrapped(graph: &Graph, place: Id, extent: usize) -> Option<Id> {
+    let floored = |id| if let Node::Unary(Unary::Floor, of) = graph.node(id) { Some(of) } else { None };
+    let operand = |id, op, constant: f32| match graph.node(id) {
+        Node::Binary(found, a, b) if found == op && graph.constant(b) == Some(constant) => Some(a),
+        _ => None,
+    };
+    let Node::Fused(turns, back, held) = graph.node(place) else { return None };
+    let whole = operand(operand(held, Binary::Min, WHOLE)?, Binary::Max, -WHOLE)?;
+    let is_ring = extent.is_power_of_two() && graph.constant(back) == Some(-(extent as f32));
+    let divided = operand(floored(turns)?, Binary::Mul, 1.0 / extent as f32)?;
+    floored(whole).filter(|_| is_ring && divided == held).map(|_| whole)
 }
 
 fn is_mask(step: Step) -> bool {
@@ -162,7 +186,7 @@ impl Turn<'_> {
                 let [key, salt] = self.plan.keys(stream).map(|key| self.home(key, copy));
                 self.draw(index, key, salt)
             }
-            _ => self.gather(id, operands),
+            _ => self.gather(id, copy),
         }
     }
 
@@ -239,22 +263,30 @@ impl Turn<'_> {
         }
     }
 
-    fn gather(&mut self, id: Id, places: &[Value]) -> Value {
+    fn gather(&mut self, id: Id, copy: usize) -> Value {
         let (Plan { inputs, roots, fields, lookups, .. }, number) =
             (self.plan, self.plan.lookup(id));
-        let mut indices = places.iter().zip(lookups[number].extents).map(|(&at, extent)| {
-            // NaN becomes 0, and what is too large for an integer becomes 2³¹.
-            let at = self.with(MAX, at, 0);
-            let whole = self.add(Step::Unary(VEX_Vcvttps2dq_ymm_ymmm256, at, None));
-            self.with(VEX_Vpminud_ymm_ymm_ymmm256, whole, extent as u32 - 1)
-        });
-        let (mut index, row) = (indices.next().expect("a lookup has a place"), indices.next());
-        if let Some(row) = row {
-            let start = self.with(WHOLE_MUL, row, lookups[number].stride as u32);
-            index = self.both(WHOLE_ADD, index, start);
-        }
+        let places: Vec<_> = self.graph.node(id).operands().collect();
+        let index = self.index(&places, (lookups[number].extents, lookups[number].stride), copy);
         let streams = fields.unwrap_or(place::COUNT + inputs.len() + roots.len());
         self.add(Step::Gather(streams + number, index))
+    }
+
+    /// Into a table of one or two axes, with each place held to its axis.
+    fn index(&mut self, places: &[Id], (extents, stride): ([usize; 2], usize), copy: usize) -> Value {
+        let mut indices = places.iter().zip(extents).map(|(&place, extent)| {
+            let round = unwrapped(self.graph, place, extent);
+            let at = self.value(round.unwrap_or(place), copy);
+            let at = if round.is_some() { at } else { self.with(MAX, at, 0) };
+            // NaN, and what is too large for an integer, become 2³¹.
+            let whole = self.add(Step::Unary(VEX_Vcvttps2dq_ymm_ymmm256, at, None));
+            self.with(if round.is_some() { AND } else { VEX_Vpminud_ymm_ymm_ymmm256 }, whole, extent as u32 - 1)
+        });
+        let (column, row) = (indices.next().expect("a lookup has a place"), indices.next());
+        row.map_or(column, |row| {
+            let start = self.with(WHOLE_MUL, row, stride as u32);
+            self.both(WHOLE_ADD, column, start)
+        })
     }
 
     /// As [`scalar::draw`](super::super::super::scalar::draw).
