@@ -28,7 +28,7 @@ steps:
   - box: arms
     prints: []
     measures:
-      wins: [4, 4, 4]
+      wins: 12
     figures: [39d0016459b1fb2e, 1a2d375ffa620a0d, e80d29a952e5aff9]
   - box: own
     prints: []

@@ -47,7 +47,7 @@ proptest! {
     fn any_commands_end_as_a_fresh_run_does(commands in prop::collection::vec((0..7, 0..3usize, 0..10u32), 1..25)) {
         let codes = [
             "export const n = 0 + 0; print(n);",
-            "import \"a\" as a; export const n = 10 * a::n + 0; life().step(2000); print(n);",
+            "import \"a\" as a; export const n = 10 * a::n + 0; let later = life().step(2000); print(n);",
             "import \"b\" as b; print(100 * b::n + 10 * slider(\"s\", #{ min: 0, max: 9, step: 1 }) + 0);",
         ];
         let project = Project::page(["a", "b", "c"].iter().zip(codes).map(|(name, code)| fence(name, code)).collect::<String>());

@@ -2,9 +2,9 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::scalar::WHOLE;
 use super::graph::{Binary, Id, Leaf, Node, Reduction, Unary, slot};
 use super::model::{Boundary, Deposit, World, with_draft};
+use super::scalar::WHOLE;
 
 /// Taps that reach further are gathers.
 pub(super) const MAX_REACH: i32 = 8;

@@ -101,8 +101,18 @@ impl Kernel {
     }
 
     /// A sweep with some [`Plan::cells`].
-    pub fn locating(graph: &Graph, roots: &[Id], cells: Vec<usize>, given: impl Fn(Id) -> bool, target: Target) -> Self {
-        Self::compile(graph, Plan { cells, ..Plan::new(graph, roots, Vec::new(), given, target) }, target)
+    pub fn locating(
+        graph: &Graph,
+        roots: &[Id],
+        cells: Vec<usize>,
+        given: impl Fn(Id) -> bool,
+        target: Target,
+    ) -> Self {
+        Self::compile(
+            graph,
+            Plan { cells, ..Plan::new(graph, roots, Vec::new(), given, target) },
+            target,
+        )
     }
 
     /// A fold. See [`Plan::fields`].

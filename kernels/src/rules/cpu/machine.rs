@@ -94,7 +94,8 @@ impl<'a> Machine<'a> {
             }
         }
         for &cell in plan.cells.iter().filter(|_| matches!(program, Program::Interpreted(_))) {
-            let [columns, rows] = outputs.get_disjoint_mut([cell, cell + 1]).expect("a row follows its column");
+            let [columns, rows] =
+                outputs.get_disjoint_mut([cell, cell + 1]).expect("a row follows its column");
             dispatch!(self.level, _ => to_places(plan.grid, &mut columns[..len], rows));
         }
     }

@@ -100,15 +100,24 @@ impl State {
             let (graph, roots) = (&model.graph, pass.roots().collect::<Vec<_>>());
             let roams = pass.domain == Domain::Particles && grid.len > LARGE_GRID;
             let probes = roams.then(|| Probes::new(graph, &roots, target)).flatten();
-            let is_given = |id| is_stored(graph.node(id)) || probes.as_ref().is_some_and(|probes| probes.find(id).is_some());
+            let is_given = |id| {
+                is_stored(graph.node(id))
+                    || probes.as_ref().is_some_and(|probes| probes.find(id).is_some())
+            };
             let cells = (pass.writes.len()..roots.len()).step_by(3).collect();
             let kernel = Kernel::locating(graph, &roots, cells, is_given, target);
             let mut reductions = graph.needed(roots, |id| is_stored(graph.node(id)));
             reductions.retain(|&id| matches!(graph.node(id), Node::Reduce(..)));
-            (kernel, probes, (!reductions.is_empty()).then(|| Pairs::new(&model, &reductions, target)))
+            (
+                kernel,
+                probes,
+                (!reductions.is_empty()).then(|| Pairs::new(&model, &reductions, target)),
+            )
         };
         let passes = model.passes.iter().map(compile).collect();
-        let Ok(blank) = super::pool::Pool::new(0).take(|| Ok::<_, std::convert::Infallible>(Default::default())).map(Arc::new);
+        let Ok(blank) = super::pool::Pool::new(0)
+            .take(|| Ok::<_, std::convert::Infallible>(Default::default()))
+            .map(Arc::new);
         let by_id = |node| if let Node::Particle(channel, _) = node { Some(channel) } else { None };
         let gathered =
             model.passes.iter().map(|pass| model.nodes(pass).filter_map(by_id).collect()).collect();
@@ -224,7 +233,8 @@ impl State {
             sorted.map(|(pairs, sorted)| neighbours::reduce(pairs, reader, &sorted, clock));
         let Pass { domain, writes, deposits, .. } = &model.passes[pass];
         let is_large = *domain == Domain::Particles && model.world.count > MANY;
-        let spent = writes.iter().map(|&(channel, _)| Some((channel, self.take_unshared(channel)?)));
+        let spent =
+            writes.iter().map(|&(channel, _)| Some((channel, self.take_unshared(channel)?)));
         let spent = if is_large { spent.collect() } else { Vec::new() };
         Reader { state: self, values, by_id: &by_id }.sweep(
             &model.graph,

@@ -35,8 +35,14 @@ pub(super) fn reduce(
             |channel| &state.planes[Domain::Particles as usize][channel],
         )
     };
-    let worked_out =
-        reader.sweep(&pairs.graph, (&pairs.own, None), (Domain::Particles, &[], Vec::new()), clock, &[], None);
+    let worked_out = reader.sweep(
+        &pairs.graph,
+        (&pairs.own, None),
+        (Domain::Particles, &[], Vec::new()),
+        clock,
+        &[],
+        None,
+    );
     let fields: Vec<_> = pairs.fields.iter().map(plane).collect();
     let own: Vec<_> =
         pairs.stored.iter().map(plane).chain(worked_out.iter().map(|plane| &plane[..])).collect();

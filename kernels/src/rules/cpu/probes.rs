@@ -15,7 +15,8 @@ pub struct Probes {
 
 impl Probes {
     pub fn new(graph: &Graph, roots: &[Id], target: Target) -> Option<Self> {
-        let (given, mut cells, mut places) = (|id| is_stored(graph.node(id)), Vec::new(), Vec::new());
+        let (given, mut cells, mut places) =
+            (|id| is_stored(graph.node(id)), Vec::new(), Vec::new());
         for id in graph.needed(roots.iter().copied(), given) {
             if let Node::Cell(channel, column, row) = graph.node(id) {
                 cells.push((id, channel));
@@ -23,7 +24,8 @@ impl Probes {
             }
         }
         let even = (0..places.len()).step_by(2).collect();
-        (!cells.is_empty()).then(|| Self { cells, kernel: Kernel::locating(graph, &places, even, given, target) })
+        (!cells.is_empty())
+            .then(|| Self { cells, kernel: Kernel::locating(graph, &places, even, given, target) })
     }
 
     pub fn find(&self, node: Id) -> Option<usize> {

@@ -50,7 +50,8 @@ impl Sorted {
             total += *start;
             *start = total;
         }
-        let (mut order, mut keys) = (vec![0; world.count], vec![0; if by_id { world.count } else { 0 }]);
+        let (mut order, mut keys) =
+            (vec![0; world.count], vec![0; if by_id { world.count } else { 0 }]);
         for (index, (&home, id)) in homes.iter().zip(&ids[..world.count]).enumerate().rev() {
             starts[home as usize] -= 1;
             let slot = starts[home as usize] as usize;

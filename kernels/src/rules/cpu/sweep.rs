@@ -1,6 +1,5 @@
 //! Runs a kernel over every element, in bands on rayon.
 
-
 use rayon::prelude::*;
 
 use super::super::Domain;
@@ -15,6 +14,9 @@ use super::{State, TASK, is_uniform, splat};
 
 /// Elements that are swept at a time, where there is something to do between.
 const PIECE: usize = 1024;
+
+/// A channel, and its plane, which may be written over.
+type Spent = (usize, Plane);
 
 /// A state, with the values that its rule's tables are in.
 #[derive(Clone, Copy)]
@@ -47,12 +49,12 @@ impl<'a> Reader<'a> {
     }
 
     /// A plane for each root. Those of each deposit are left as [`Marks`](super::deposit::Marks) takes them.
-    /// The first roots may each have a `spent` plane, with the channel that it holds, to be written over.
+    /// The first roots go into the `spent` planes, where there are any.
     pub fn sweep(
         self,
         graph: &Graph,
         (kernel, probes): (&Kernel, Option<&Probes>),
-        (domain, deposits, spent): (Domain, &[Deposit], Vec<Option<(usize, Plane)>>),
+        (domain, deposits, spent): (Domain, &[Deposit], Vec<Option<Spent>>),
         clock: Clock,
         reduced: &[(Id, Plane)],
         ink: Option<&splat::Scene>,
@@ -64,9 +66,15 @@ impl<'a> Reader<'a> {
         let tables = self.tables(graph, kernel);
         let (uniforms, own) =
             (plan.uniform_values(self.values, clock), &self.state.planes[domain as usize]);
-        let reused: Vec<_> = spent.iter().enumerate().filter_map(|(root, spent)| Some((root, spent.as_ref()?.0))).collect();
+        let reused: Vec<_> = spent
+            .iter()
+            .enumerate()
+            .filter_map(|(root, spent)| Some((root, spent.as_ref()?.0)))
+            .collect();
         let mut spent = spent.into_iter();
-        let mut planes: Vec<_> = (0..plan.roots.len()).map(|_| spent.next().flatten().map_or_else(|| layout.take(), |spent| spent.1)).collect();
+        let mut planes: Vec<_> = (0..plan.roots.len())
+            .map(|_| spent.next().flatten().map_or_else(|| layout.take(), |spent| spent.1))
+            .collect();
         let (work, threads) = (
             layout.len * (plan.work.len() + plan.roots.len()) / TASK,
             rayon::current_num_threads(),
@@ -86,15 +94,26 @@ impl<'a> Reader<'a> {
         }
         let grid = self.state.layout(Domain::Grid);
         let ids = self.state.ids.as_ref().filter(|_| domain == Domain::Particles);
-        let cells = |channel: usize| &self.state.planes[Domain::Grid as usize][channel][grid.index(0, 0)..];
-        let probing = probes.map(|probes| (probes, probes.kernel.plan.uniform_values(self.values, clock), self.tables(graph, &probes.kernel)));
+        let cells =
+            |channel: usize| &self.state.planes[Domain::Grid as usize][channel][grid.index(0, 0)..];
+        let probing = probes.map(|probes| {
+            (
+                probes,
+                probes.kernel.plan.uniform_values(self.values, clock),
+                self.tables(graph, &probes.kernel),
+            )
+        });
         let probed = probes.map_or(&[][..], |probes| &probes.cells);
         // An output that is used up at once is written over and over in one place, which stays in the cache.
         let written = plan.roots.len() - 3 * deposits.len();
         let fleeting: Vec<_> = std::iter::repeat_n(false, written)
             .chain(deposits.iter().flat_map(|deposit| [false, true, is_uniform(graph, deposit)]))
             .collect();
-        let piece = if probed.is_empty() && deposits.is_empty() && reused.is_empty() { band } else { PIECE };
+        let piece = if probed.is_empty() && deposits.is_empty() && reused.is_empty() {
+            band
+        } else {
+            PIECE
+        };
         let run = |(machine, prober, drawn): &mut (Machine, Option<Machine>, splat::Band),
                    (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
             let first = index * band;
@@ -109,9 +128,14 @@ impl<'a> Reader<'a> {
                 // A plane that is written over is read where it is, and gets its new values afterwards.
                 let (mut parts, mut old) = (Vec::with_capacity(outputs.len()), Vec::new());
                 let mut rooms = fresh.chunks_exact_mut(piece);
-                for (root, (output, &is_fleeting)) in outputs.iter_mut().zip(&fleeting).enumerate() {
+                for (root, (output, &is_fleeting)) in outputs.iter_mut().zip(&fleeting).enumerate()
+                {
                     let part = &mut output[if is_fleeting { 0 } else { start - first }..][..len];
-                    match reused.iter().find(|reused| reused.0 == root).and_then(|reused| Some((reused.1, rooms.next()?))) {
+                    match reused
+                        .iter()
+                        .find(|reused| reused.0 == root)
+                        .and_then(|reused| Some((reused.1, rooms.next()?)))
+                    {
                         Some((channel, room)) => {
                             parts.push(room);
                             old.push((channel, part));
@@ -125,7 +149,10 @@ impl<'a> Reader<'a> {
                             dy as isize * layout.stride as isize + dx as isize,
                         )..]
                     }
-                    Node::Leaf(Leaf::Own(channel)) => old.iter().find(|old| old.0 == channel).map_or_else(|| &own[channel][at..], |old| &*old.1),
+                    Node::Leaf(Leaf::Own(channel)) => old
+                        .iter()
+                        .find(|old| old.0 == channel)
+                        .map_or_else(|| &own[channel][at..], |old| &*old.1),
                     Node::Leaf(Leaf::Ink(plane)) => &drawn.planes[plane][..],
                     _ => {
                         &reduced
@@ -138,15 +165,21 @@ impl<'a> Reader<'a> {
                 let place = ids.map_or(layout.place(start), |ids| Place::Listed(&ids[start..]));
                 if let Some((prober, probes)) = prober.as_mut().zip(probes) {
                     let mut places: Vec<_> = found.chunks_exact_mut(piece).collect();
-                    prober.run(&probes.kernel.plan.inputs.iter().map(input).collect::<Vec<_>>(), &mut places, len, place);
+                    prober.run(
+                        &probes.kernel.plan.inputs.iter().map(input).collect::<Vec<_>>(),
+                        &mut places,
+                        len,
+                        place,
+                    );
                     for (places, cell) in places.iter_mut().step_by(2).zip(probed) {
                         probes::fetch(cells(cell.1), &mut places[..len]);
                     }
                 }
-                let inputs = plan.inputs.iter().map(|id| match probes.and_then(|probes| probes.find(*id)) {
-                    Some(probe) => &found[2 * probe * piece..],
-                    None => input(id),
-                });
+                let inputs =
+                    plan.inputs.iter().map(|id| match probes.and_then(|probes| probes.find(*id)) {
+                        Some(probe) => &found[2 * probe * piece..],
+                        None => input(id),
+                    });
                 machine.run(&inputs.collect::<Vec<_>>(), &mut parts, len, place);
                 for ((_, part), room) in old.into_iter().zip(fresh.chunks_exact(piece)) {
                     part.copy_from_slice(&room[..len]);
@@ -155,7 +188,9 @@ impl<'a> Reader<'a> {
             outputs[..written].iter_mut().for_each(|output| layout.fill_sides(output));
         };
         let worker = || {
-            let prober = probing.as_ref().map(|(probes, uniforms, tables)| Machine::new(level, &probes.kernel, uniforms, tables));
+            let prober = probing.as_ref().map(|(probes, uniforms, tables)| {
+                Machine::new(level, &probes.kernel, uniforms, tables)
+            });
             (Machine::new(level, kernel, &uniforms, &tables), prober, splat::Band::default())
         };
         match &mut bands[..] {

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod graphs;
+mod large;
 mod limits;
 mod neighbours;
 

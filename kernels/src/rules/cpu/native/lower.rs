@@ -115,7 +115,8 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
 
 /// For a place on a ring whose length is a power of two: the whole number that it is the low bits of.
 fn unwrapped(graph: &Graph, place: Id, extent: usize) -> Option<Id> {
-    let floored = |id| if let Node::Unary(Unary::Floor, of) = graph.node(id) { Some(of) } else { None };
+    let floored =
+        |id| if let Node::Unary(Unary::Floor, of) = graph.node(id) { Some(of) } else { None };
     let operand = |id, op, constant: f32| match graph.node(id) {
         Node::Binary(found, a, b) if found == op && graph.constant(b) == Some(constant) => Some(a),
         _ => None,
@@ -273,14 +274,24 @@ impl Turn<'_> {
     }
 
     /// Into a table of one or two axes, with each place held to its axis.
-    fn index(&mut self, places: &[Id], (extents, stride): ([usize; 2], usize), copy: usize) -> Value {
+    fn index(
+        &mut self,
+        places: &[Id],
+        (extents, stride): ([usize; 2], usize),
+        copy: usize,
+    ) -> Value {
         let mut indices = places.iter().zip(extents).map(|(&place, extent)| {
-            let round = unwrapped(self.graph, place, extent);
+            let round = unwrapped(self.graph, place, extent)
+                .filter(|_| !self.plan.homes.contains_key(&place));
             let at = self.value(round.unwrap_or(place), copy);
             let at = if round.is_some() { at } else { self.with(MAX, at, 0) };
             // NaN, and what is too large for an integer, become 2³¹.
             let whole = self.add(Step::Unary(VEX_Vcvttps2dq_ymm_ymmm256, at, None));
-            self.with(if round.is_some() { AND } else { VEX_Vpminud_ymm_ymm_ymmm256 }, whole, extent as u32 - 1)
+            self.with(
+                if round.is_some() { AND } else { VEX_Vpminud_ymm_ymm_ymmm256 },
+                whole,
+                extent as u32 - 1,
+            )
         });
         let (column, row) = (indices.next().expect("a lookup has a place"), indices.next());
         row.map_or(column, |row| {
