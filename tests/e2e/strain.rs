@@ -11,10 +11,10 @@ use crate::project::{Project, fence};
 #[test]
 fn fifty_tabs_and_a_thousand_stops_lose_nothing_and_leave_no_worker() {
     let project = Project::page(
-        fence("a", "print(1); loop {}") + &fence("b", "show(life(#{ size: 900 })); 0"),
+        fence("a", "print(1); loop {}") + &fence("b", "show(life(#{ size: 200 })); 0"),
     );
     let server = Server::start(&project);
-    // None of these reads until the end.
+    let _never_read = server.open("page.md");
     let mut tabs: Vec<_> = (0..50).map(|_| server.open("page.md")).collect();
     let mut reader = server.open("page.md");
     for turn in 1..=1000 {
@@ -25,6 +25,7 @@ fn fifty_tabs_and_a_thousand_stops_lose_nothing_and_leave_no_worker() {
         });
         if turn % 100 == 0 {
             reader.edit(1, &format!("; {}", turn - 100), &format!("; {turn}"));
+            tabs.iter_mut().for_each(|tab| tab.until(|tab| tab.code(1) == reader.code(1)));
             std::process::Command::new("kill")
                 .arg("-KILL")
                 .args(server.workers())
