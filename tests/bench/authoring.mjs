@@ -12,6 +12,7 @@ orbium.write(
     (_, n) => `Paragraph ${n}.\n\n${fence(`b${n}`, `let x = ${n};\n`)}`,
   ).join(""),
 );
+orbium.write("short.md", fence("a", "let x = 1;\n"));
 orbium.command("run", "life.md");
 const tab = await new Tab().start();
 const quantile = (all, share) => all.sort((a, b) => a - b)[Math.floor(all.length * share)] / 1000;
@@ -28,29 +29,7 @@ for (let turn = 0; turn < 7; turn++) {
   reopenings.push(await tab.evaluate(firstScreen));
 }
 
-await tab.open(orbium.address("long.md"));
-await tab.evaluate(async () => {
-  while (document.body.dataset.busy !== "0") await new Promise(requestAnimationFrame);
-  document.querySelector(".cm-content").focus();
-});
-const key = (key, windowsVirtualKeyCode, modifiers) =>
-  tab.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, windowsVirtualKeyCode, modifiers });
-await key("End", 35, 2);
-await pause(500);
-const [completions, strokes] = [[], []];
-for (let turn = 0; turn < 15; turn++) {
-  await tab.evaluate(awaitInput, ".cm-tooltip-autocomplete li");
-  await tab.send("Input.insertText", { text: "g" });
-  completions.push(await tab.evaluate(() => window.waited));
-  await key("Escape", 27);
-  // Each new line renumbers every box below it.
-  for (const text of "ray_scott;\n") {
-    await tab.evaluate(awaitInput, "body");
-    await tab.send("Input.insertText", { text });
-    strokes.push(await tab.evaluate(() => window.waited));
-    await pause(60);
-  }
-}
+const [[completions], [, strokes]] = [await type("short.md"), await type("long.md")];
 console.log(
   JSON.stringify({
     "cached first screen": quantile(reopenings, 0.5),
@@ -81,4 +60,36 @@ function awaitInput(selector) {
     };
     addEventListener("beforeinput", typed, { once: true, capture: true });
   });
+}
+
+/** The times from a key to its completions, and from a key to its frame. */
+async function type(page) {
+  await tab.open(orbium.address(page));
+  await tab.evaluate(async () => {
+    while (document.body.dataset.busy !== "0") await new Promise(requestAnimationFrame);
+    document.querySelector(".cm-content").focus();
+  });
+  const key = (key, windowsVirtualKeyCode, modifiers) =>
+    tab.send("Input.dispatchKeyEvent", {
+      type: "rawKeyDown",
+      key,
+      windowsVirtualKeyCode,
+      modifiers,
+    });
+  const timed = async (text, selector) => {
+    await pause(60);
+    await tab.evaluate(awaitInput, selector);
+    await tab.send("Input.insertText", { text });
+    return tab.evaluate(() => window.waited);
+  };
+  await key("End", 35, 2);
+  await pause(2000);
+  const [completions, strokes] = [[], []];
+  for (let turn = 0; turn < 11; turn++) {
+    completions.push(await timed("g", ".cm-tooltip-autocomplete li"));
+    await key("Escape", 27);
+    // Each new line renumbers every box below it.
+    for (const text of "ray_scott;\n") strokes.push(await timed(text, "body"));
+  }
+  return [completions, strokes];
 }

@@ -41,3 +41,14 @@ export function whenVisible(element: Element, report: (visible: boolean) => void
   observer.observe(element);
   return () => observer.unobserve(element);
 }
+
+/** Puts work off until the screen is drawn, and then does one piece in each frame. */
+export function whenIdle(work: () => void): void {
+  idle = idle.then(async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => setTimeout(resolve));
+    work();
+  });
+}
+
+let idle: Promise<void> = Promise.resolve();

@@ -1,6 +1,6 @@
 // One box: its controls, its editor and its output.
 
-import { button, el, whenVisible } from "../dom";
+import { button, el, whenIdle, whenVisible } from "../dom";
 import { Editor } from "../editor/editor";
 import { formatSeconds } from "../format";
 import { type Action, menuButton } from "../overlays";
@@ -78,7 +78,8 @@ export class Box {
       if (visible) this.edit();
       host?.seen(id, visible);
     });
-    if (eager) this.edit();
+    this.element.classList.toggle("distant", !eager);
+    if (eager) whenIdle(() => this.element.isConnected && this.edit());
     this.showCode(view.code);
     this.label();
   }

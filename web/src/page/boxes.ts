@@ -3,7 +3,7 @@
 import type { Place, Update } from "../protocol";
 import { Box, type Host } from "./box";
 
-/** Editors past this many are made only when they come on screen. */
+/** So many boxes get their editors ahead of time, and the rest when they come on screen. */
 const EAGER_EDITORS = 40;
 
 export class Boxes {
