@@ -54,15 +54,18 @@ proptest! {
         let project = Project::page(["a", "b", "c"].iter().zip(codes).map(|(name, code)| fence(name, code)).collect::<String>());
         let server = Server::start(&project);
         let (mut reader, mut terms, mut input) = (server.open("page.md"), [0; 3], 0);
+        // Running other code starts the inputs afresh.
+        let mut may_have_reset = false;
         for (command, index, value) in commands {
             match command {
                 0 | 1 => {
+                    may_have_reset = true;
                     let end = if index == 2 { ")" } else { ";" };
                     let old = std::mem::replace(&mut terms[index], value);
                     reader.edit(index, &format!("+ {old}{end}"), &format!("+ {value}{end}"));
                 }
                 2 => {
-                    input = value;
+                    (input, may_have_reset) = (value, false);
                     reader.send(json!({ "type": "set", "id": reader.id(2), "name": "s", "value": value }));
                 }
                 3 => reader.ask("run", index),
@@ -78,12 +81,16 @@ proptest! {
         reader.edit(0, "", "");
         reader.save();
         reader.edit(0, "", "");
-        let fresh = project.boxes(&["--no-cache", "--set", &format!("s={input}")]);
+        let fresh = [input, if may_have_reset { 0 } else { input }]
+            .map(|input| project.boxes(&["--no-cache", "--set", &format!("s={input}")]));
         for index in 0..3 {
             if reader.run(index).status == "stopped" {
                 reader.ask("run", index);
             }
-            reader.prints(index, &[fresh[index]["prints"][0].as_str().unwrap()]);
+            reader.until(|reader| {
+                let run = reader.run(index);
+                run.status == "done" && fresh.iter().any(|boxes| boxes[index]["prints"] == json!(run.prints()))
+            });
         }
     }
 }
