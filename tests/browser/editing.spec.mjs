@@ -150,6 +150,6 @@ test("Revert throws a draft away", async ({ page, open }) => {
 test("Tab passes through the editors", async ({ page, open }) => {
   await open(fence("a", "1") + fence("b", "2"));
   await box(page, "a").code.focus();
-  for (let press = 0; press < 3; press++) await page.keyboard.press("Tab");
+  for (let press = 0; press < 4; press++) await page.keyboard.press("Tab");
   await expect(box(page, "b").code).toBeFocused();
 });

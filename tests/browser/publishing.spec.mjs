@@ -50,7 +50,7 @@ async function expectAccessible(page) {
 
 test("an export is one file that works from disk", async ({ page, orbium }) => {
   write(orbium);
-  orbium.command("export", "page.md", "-o", "../alone.html", "--frames", "12");
+  orbium.command("export", "page.md", "-o", "../alone.html", "--frames", "60");
   await orbium.stop();
   await page.goto(pathToFileURL(join(orbium.root, "alone.html")).href);
   await expect(page.locator("[data-quote]")).toHaveText("5");
