@@ -1,7 +1,6 @@
 // Calls everything in the reference with each argument and option wrong in turn.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { binary, fence, Orbium } from "../browser/orbium.mjs";
 import { ANY_NUMBER, REFUSED, SAMPLES, SETTINGS, WORK } from "./samples.mjs";
@@ -41,7 +40,7 @@ function run(cases) {
     "page.md",
     cases.map(({ code }, n) => fence(`b${n}`, `let found = ${code};\n${USE}`)).join(""),
   );
-  const flags = ["--json", "--no-cache", "--memory", "256MiB", "--timeout", process.env.T ?? "60"];
+  const flags = ["--json", "--no-cache", "--memory", "256MiB", "--timeout", "60"];
   const { stdout } = spawnSync(binary, ["run", "page.md", ...flags], {
     cwd: orbium.folder,
     maxBuffer: 2 ** 30,
@@ -91,7 +90,6 @@ for (const { title, entries } of topics)
       forms.flatMap(([, signature]) => [...calls(title, signature, options)]),
     );
     const results = run(cases);
-    if (process.env.LOG) writeFileSync(`${process.env.LOG}/${title}.json`, JSON.stringify(results));
     const faults = results.flatMap(({ code, error, isGood, mustFail }) => {
       const isFault = error
         ? isGood || /crashed|time limit|ran past the memory/.test(error.message) || !error.line

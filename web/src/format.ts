@@ -26,3 +26,7 @@ export function formatSeconds(seconds: number): string {
 export function count(number: number, one: string, many: string): string {
   return `${number} ${number === 1 ? one : many}`;
 }
+
+export function withHint(message: string, hint: string | null | undefined): string {
+  return hint ? `${message} (${hint})` : message;
+}

@@ -10,6 +10,7 @@ import { type Diagnostic, linter } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
 import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
 import { el, withCode } from "../dom";
+import { withHint } from "../format";
 import { post } from "../post";
 import type { Entry, Fault } from "../protocol";
 import { entryElement, type Option, optionElement, reference } from "../reference";
@@ -135,7 +136,7 @@ async function underline(
   const faults: Fault[] = JSON.parse(await post("/check", state.doc.toString()).catch(() => "[]"));
   return faults.map(({ message, hint, at }) => {
     const from = position(state.doc, at.line, at.column);
-    const said = hint ? `${message} (${hint})` : message;
+    const said = withHint(message, hint);
     const to = Math.max(state.wordAt(from)?.to ?? 0, Math.min(from + 1, state.doc.lineAt(from).to));
     return {
       from,

@@ -1,6 +1,7 @@
 // What surrounds the essay: the top bar and its notices.
 
 import { button, type Child, el, fill, withCode } from "../dom";
+import { withHint } from "../format";
 import { showHelp } from "../help";
 import type { Command, PageView } from "../protocol";
 import { themeButton } from "../theme";
@@ -90,10 +91,7 @@ export class Chrome {
     if (problems === this.problems) return;
     this.problems = problems;
     const located = diagnostics.map(({ line, message, hint }) =>
-      notice(
-        el("b", {}, `${this.file}:${line} `),
-        ...withCode(hint ? `${message} (${hint})` : message),
-      ),
+      notice(el("b", {}, `${this.file}:${line} `), ...withCode(withHint(message, hint))),
     );
     fill(this.notices, [
       conflict !== null && this.conflictNotice(conflict),
