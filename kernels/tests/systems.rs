@@ -49,8 +49,9 @@ fn flow(start: Start, system: usize) -> System {
 }
 
 /// Of `scale`² times a few hundred particles, at the usual densities.
-fn cases(scale: usize) -> Vec<Case> {
-    let at = |count: usize, side: usize| start(count * scale * scale, side * scale, 1);
+fn cases(scale: f64) -> Vec<Case> {
+    let scaled = |count: usize| (count as f64 * scale * scale).ceil() as usize;
+    let at = |count: usize, side: usize| start(scaled(count), (side as f64 * scale) as usize, 1);
     let speed: Figure = |system| Crowd(system).mean_speed().unwrap();
     vec![
         Case(boids::new(at(120, 140)).unwrap(), boids::PARAMETERS.into(), |system| {
@@ -81,7 +82,7 @@ fn cases(scale: usize) -> Vec<Case> {
             |system| mean(system, "density"),
         ),
         Case(
-            soft_bodies::new(at(120, 400), 2 * scale * scale).unwrap(),
+            soft_bodies::new(at(120, 400), scaled(2)).unwrap(),
             [soft_bodies::PARAMETERS, soft_bodies::SHARED].concat(),
             |system| mean(system, "y"),
         ),
@@ -113,7 +114,7 @@ fn assert_sound(system: &System, what: &str) {
 
 #[test]
 fn the_engines_agree_after_a_step_and_over_a_run() {
-    for Case(first, _, figure) in cases(3) {
+    for Case(first, _, figure) in cases(3.0) {
         let (name, count) = (first.model().name, first.model().world.count);
         // The next step is the one in which rockets breed.
         for age in [20, 204] {
@@ -138,16 +139,25 @@ fn the_engines_agree_after_a_step_and_over_a_run() {
     }
 }
 
+fn assert_sound_at_every_bound(Case(first, parameters, _): &Case, steps: u64) {
+    parameters.par_iter().for_each(|Parameter { name, usual, bounds, .. }| {
+        for &end in bounds {
+            let changed = first.with_parameter(name, &vec![end; usual.len()]).unwrap();
+            assert_sound(&changed.step(steps).unwrap(), &format!("{name} at {end}"));
+        }
+    });
+}
+
+#[test]
+fn a_small_crowd_lasts_with_any_parameter_at_either_bound() {
+    cases(0.5).par_iter().for_each(|case| assert_sound_at_every_bound(case, 10_000));
+}
+
 #[test]
 fn nothing_escapes_or_turns_to_nan() {
-    cases(1).into_par_iter().for_each(|Case(first, parameters, _)| {
-        assert_sound(&first.step(10_000).unwrap(), "at the defaults");
-        for Parameter { name, usual, bounds, .. } in parameters {
-            for end in bounds {
-                let changed = first.with_parameter(name, &vec![end; usual.len()]).unwrap();
-                assert_sound(&changed.step(210).unwrap(), &format!("{name} at {end}"));
-            }
-        }
+    cases(1.0).par_iter().for_each(|case| {
+        assert_sound(&case.0.step(10_000).unwrap(), "at the defaults");
+        assert_sound_at_every_bound(case, 210);
     });
     (0..8).into_par_iter().for_each(|system| {
         assert_sound(&flow(start(200, 100, 1), system).step(10_000).unwrap(), "at the defaults")
@@ -157,7 +167,7 @@ fn nothing_escapes_or_turns_to_nan() {
 #[test]
 fn any_split_of_the_steps_and_any_thread_count_give_the_same_bits() {
     let wide = physarum::new(start(40_000, 400, 1), 1, Some(0.5)).unwrap();
-    for first in cases(3).into_iter().map(|case| case.0).chain([wide]) {
+    for first in cases(3.0).into_iter().map(|case| case.0).chain([wide]) {
         let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let whole = on(1).install(|| first.step(60).unwrap());
         let parts = on(3).install(|| first.step(7).unwrap().step(53).unwrap());

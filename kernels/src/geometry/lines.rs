@@ -18,6 +18,13 @@ pub struct Style {
     pub width: f32,
 }
 
+impl Style {
+    pub fn check(&self) -> Result<()> {
+        Error::unless_within("opacity", self.opacity, 0.0, 1.0)?;
+        Error::unless_within("width", self.width, 0.0, 1000.0)
+    }
+}
+
 impl Default for Style {
     fn default() -> Self {
         Self { color: LIGHT, opacity: 1.0, width: 1.25 }
@@ -87,8 +94,7 @@ impl Lines {
                 .as_flattened()
                 .iter()
                 .try_for_each(|&at| Error::unless_within("points", at, -1e30, 1e30))?;
-            Error::unless_within("opacity", style.opacity.into(), 0.0, 1.0)?;
-            Error::unless_within("width", style.width.into(), 0.0, 1000.0)?;
+            style.check()?;
         }
         Ok(Self { lines: Arc::new(lines), ..Self::default() })
     }

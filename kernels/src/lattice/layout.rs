@@ -10,9 +10,11 @@ use super::{CacheLine, Tile};
 const TILE_BYTES: usize = 400 << 10;
 /// Below this, a thread of its own costs a tile more than it saves.
 const THREAD_BYTES: usize = 24 << 10;
-/// Shorter tiles spend too much of their time on ghosts.
-const LEAST_SPAN: usize = 64;
-const MOST_DEPTH: usize = 16;
+/// A short tile spends much of its time on ghosts. So a wide one grows to a span between these, while
+/// it fits in `LARGE_TILE_BYTES` of the cache that the cores share.
+const LEAST_SPANS: [usize; 2] = [64, 512];
+const LARGE_TILE_BYTES: usize = 4 << 20;
+const MOST_DEPTH: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -70,7 +72,8 @@ impl Layout {
         let bytes = shape.lines * length * shape.width() * scalar_bytes;
         let threads = rayon::current_num_threads().min(bytes / THREAD_BYTES).max(1);
         let wanted = bytes.div_ceil(TILE_BYTES).next_multiple_of(threads);
-        let most = (length / LEAST_SPAN).max(threads.min(length / 16)).max(1);
+        let least_span = (LARGE_TILE_BYTES * length / bytes).clamp(LEAST_SPANS[0], LEAST_SPANS[1]);
+        let most = (length / least_span).max(1).next_multiple_of(threads).min(length / 16).max(1);
         let span = length.div_ceil(wanted.min(most));
         let depth = (span.isqrt() + 1).min(span).min(MOST_DEPTH);
         let stride = (span + 2 * depth) * shape.width();

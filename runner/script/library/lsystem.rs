@@ -1,6 +1,7 @@
 //! L-systems.
 
 use orbium_kernels::Simulation;
+use orbium_kernels::geometry::Style;
 use orbium_kernels::growth::lsystem::{Grammar, LSystem, PRESETS, Turtle};
 use rhai::{Array, ImmutableString, Map};
 
@@ -56,7 +57,7 @@ pub fn declare(api: &mut Api) {
         |system: LSystem, settings: Settings| {
             let mut changed =
                 system.with_rules(settings.grammar(None)?, settings.seed.map(|seed| seed.0));
-            changed.turtle = settings.over(system.turtle);
+            changed.turtle = settings.over(system.turtle)?;
             Outcome::Ok(changed)
         },
     )
@@ -95,7 +96,7 @@ fn start(Start { preset, axiom, settings }: Start) -> Outcome<LSystem> {
     let grammar =
         settings.grammar(preset.map(|preset| preset.1))?.expect("there are rules or a preset");
     let axiom = axiom.as_deref().unwrap_or(preset.map_or("F", |preset| preset.0));
-    Ok(LSystem::new(axiom, grammar, settings.over(turtle), settings.seed.unwrap_or_default().0)?)
+    Ok(LSystem::new(axiom, grammar, settings.over(turtle)?, settings.seed.unwrap_or_default().0)?)
 }
 
 impl Settings {
@@ -112,15 +113,17 @@ impl Settings {
         }
     }
 
-    fn over(&self, base: Turtle) -> Turtle {
+    fn over(&self, base: Turtle) -> Outcome<Turtle> {
         let or = |given: Option<Finite>, usual: f64| given.map_or(usual, |given| given.0);
-        Turtle {
+        let turtle = Turtle {
             angle: or(self.angle, base.angle),
             step: or(self.step, base.step),
             heading: or(self.heading, base.heading),
             width: or(self.width, base.width.into()) as f32,
             draw: self.draw.clone().unwrap_or(base.draw),
-        }
+        };
+        Style { width: turtle.width, ..Style::default() }.check()?;
+        Ok(turtle)
     }
 }
 

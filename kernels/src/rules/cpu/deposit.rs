@@ -1,5 +1,7 @@
 //! Adds a pass's deposits to the grid, with a result that does not depend on their order.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -7,7 +9,7 @@ use super::super::model::INK_UNIT;
 use super::plane::{Layout, Plane};
 
 /// Deposits that are looked at together.
-const CHUNK: usize = 256;
+const CHUNK: usize = super::machine::BATCH;
 /// Fewer deposits are not worth sharing out.
 const MANY: usize = 1 << 14;
 
@@ -15,6 +17,8 @@ const MANY: usize = 1 << 14;
 pub struct Marks<'a> {
     /// The bits of each cell's place, counted from the grid's first.
     pub places: &'a Plane,
+    /// See [`note_spans`].
+    pub spans: &'a Plane,
     pub units: &'a Plane,
     /// The first element's units stand for all.
     pub is_uniform: bool,
@@ -32,13 +36,16 @@ pub fn add(level: Level, plane: &mut Plane, [grid, from]: [&Layout; 2], all: &[M
     let threads = if all.len() * from.len < MANY { 1 } else { rayon::current_num_threads() };
     let band = grid.height.div_ceil(threads) * grid.stride;
     let fill = |(index, cells): (usize, &mut [f32])| {
-        let first = (index * band).wrapping_sub(grid.margin) as u32;
         if is_even {
             // Equal amounts give the same sum in any order.
-            land(level, first, cells, from, all, |cell, units| *cell += units * (1.0 / INK_UNIT));
+            land(index * band, cells, [grid, from], all, |cell, units| {
+                *cell += units * (1.0 / INK_UNIT)
+            });
         } else {
             let mut totals = vec![0i64; cells.len()];
-            land(level, first, &mut totals, from, all, |total, units| *total += units as i64);
+            land(index * band, &mut totals, [grid, from], all, |total, units| {
+                *total += units as i64
+            });
             cells.iter_mut().zip(totals).for_each(|(cell, total)| *cell += total as f32 / INK_UNIT);
         }
         grid.fill_sides(cells);
@@ -50,29 +57,54 @@ pub fn add(level: Level, plane: &mut Plane, [grid, from]: [&Layout; 2], all: &[M
     grid.fill_ends(plane);
 }
 
-/// Adds the marks that fall on some cells, which start at place `first`.
+/// Gives the first two floats of each chunk of `spans` the least and the greatest of that chunk's places.
+/// A thread then need not read those that another has made, which is slow where they share no cache.
+#[inline(always)]
+pub fn note_spans(places: &[f32], spans: &mut [f32]) {
+    for (places, span) in places.as_chunks::<CHUNK>().0.iter().zip(spans.chunks_mut(CHUNK)) {
+        let places = places.iter().map(|place| place.to_bits());
+        span[0] = f32::from_bits(places.clone().fold(u32::MAX, u32::min));
+        span[1] = f32::from_bits(places.fold(0, u32::max));
+    }
+}
+
+/// A row's elements, cut where each chunk ends.
+fn chunks(layout: &Layout, y: usize) -> impl Iterator<Item = Range<usize>> {
+    let (start, end) = (layout.index(0, y), layout.index(layout.width, y));
+    let firsts = (start - (start - layout.origin) % CHUNK..end).step_by(CHUNK);
+    firsts.map(move |first| first.max(start)..end.min(first + CHUNK))
+}
+
+/// Adds the marks that fall on some rows, which are `start` floats after the first.
 fn land<T>(
-    level: Level,
-    first: u32,
+    start: usize,
     cells: &mut [T],
-    from: &Layout,
+    [&Layout { margin, .. }, from]: [&Layout; 2],
     all: &[Marks],
     add: impl Fn(&mut T, f32),
 ) {
-    let (len, within) = (cells.len() as u32, |place: &f32| place.to_bits().wrapping_sub(first));
+    let within = |place: &f32| (place.to_bits() as usize + margin).wrapping_sub(start);
     for marks in all {
-        let same = [marks.units[from.index(0, 0)]; CHUNK];
-        let chunks = |plane| from.rows(plane).flat_map(|row| row.chunks(CHUNK));
-        for (places, units) in chunks(marks.places).zip(chunks(marks.units)) {
-            if dispatch!(level, _ => places.iter().fold(u32::MAX, |least, place| least.min(within(place))))
-                >= len
-            {
+        let same = marks.units[from.index(0, 0)];
+        for part in (0..from.height).flat_map(|y| chunks(from, y)) {
+            let span = &marks.spans[part.start - (part.start - from.origin) % CHUNK..];
+            let [least, most] = [span[0], span[1]].map(|place| place.to_bits() as usize + margin);
+            if most < start || least >= start + cells.len() {
                 continue;
             }
-            for (place, &units) in places.iter().zip(if marks.is_uniform { &same } else { units }) {
-                if let Some(cell) = cells.get_mut(within(place) as usize) {
-                    add(cell, units);
-                }
+            let places = &marks.places[part.clone()];
+            let mut mark = |place, units| {
+                cells.get_mut(within(place)).into_iter().for_each(|cell| add(cell, units))
+            };
+            if marks.is_uniform {
+                let (groups, rest) = places.as_chunks::<8>();
+                groups.iter().for_each(|group| group.iter().for_each(|place| mark(place, same)));
+                rest.iter().for_each(|place| mark(place, same));
+            } else {
+                places
+                    .iter()
+                    .zip(&marks.units[part])
+                    .for_each(|(place, &units)| mark(place, units));
             }
         }
     }

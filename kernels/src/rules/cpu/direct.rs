@@ -7,7 +7,7 @@ use super::super::system::Clock;
 use super::super::{Domain, Model};
 use super::is_stored;
 use super::kernel::{Kernel, Target, Uniform};
-use super::machine::{BATCH, Machine, Place};
+use super::machine::{BATCH, Input, Machine, Place};
 use crate::{Error, Result};
 
 /// One channel of every particle.
@@ -73,19 +73,8 @@ impl Direct {
     ) -> T {
         let (graph, mut values) = (&self.model.graph, self.model.graph.values.clone());
         values[slot::DT as usize] = dt as f32;
-        let table = |node| {
-            if let Node::Entry { start, .. } = graph.node(node) {
-                &values[start as usize..]
-            } else {
-                unreachable!("`new` refused it")
-            }
-        };
-        let tables: Vec<Vec<_>> = passes
-            .iter()
-            .map(|&pass| {
-                self.kernels[pass].plan.lookups.iter().map(|read| table(read.node)).collect()
-            })
-            .collect();
+        let tables: Vec<_> =
+            passes.iter().map(|&pass| self.kernels[pass].plan.entries(graph, &values)).collect();
         let machine = |at: usize, step: u64| {
             let (kernel, clock) =
                 (&self.kernels[passes[at]], Clock::new(1, [step, 0], step as f64 * dt));
@@ -113,15 +102,14 @@ impl Direct {
                 );
                 let input = |&id| {
                     if let Node::Leaf(Leaf::Own(channel)) = graph.node(id) {
-                        &rows[channel][..]
+                        Input::Apart(&rows[channel])
                     } else {
                         unreachable!("`new` refused it")
                     }
                 };
-                let inputs: Vec<_> = self.kernels[pass].plan.inputs.iter().map(input).collect();
-                let mut outputs: Vec<_> =
-                    results[..writes.len()].iter_mut().map(|row| &mut row[..]).collect();
-                machines[at].run(&inputs, &mut outputs, len, Place::Listed(&ids));
+                let inputs = self.kernels[pass].plan.inputs.iter().map(input);
+                let outputs = results[..writes.len()].iter_mut().map(|row| &mut row[..]);
+                machines[at].run(inputs, outputs, len, Place::Listed(&ids));
                 writes.iter().zip(&results).for_each(|(&(channel, _), row)| {
                     rows[channel][..len].copy_from_slice(&row[..len])
                 });

@@ -122,6 +122,18 @@ impl Kernel {
         Self::compile(graph, Plan { fields: Some(fields.len()), ..plan }, target)
     }
 
+    /// Whether an output may be stored over an input, because that is not read afterwards.
+    pub fn may_overwrite(&self, graph: &Graph, output: usize, input: Node) -> bool {
+        let (Program::Native(program), inputs) = (&self.program, &self.plan.inputs) else {
+            return false;
+        };
+        let used = |stream: usize| program.last_uses[place::COUNT + stream];
+        inputs
+            .iter()
+            .position(|&id| graph.node(id) == input)
+            .is_none_or(|input| used(input) <= used(inputs.len() + output))
+    }
+
     fn compile(graph: &Graph, plan: Plan, target: Target) -> Self {
         let program = native::Program::new(target.level, graph, &plan).map_or_else(
             || Program::Interpreted(interpreter::Program::new(graph, &plan)),
@@ -192,6 +204,15 @@ impl Plan {
     /// The place of a node among the lookups.
     pub fn lookup(&self, id: Id) -> usize {
         self.lookups.partition_point(|lookup| lookup.node < id)
+    }
+
+    /// The tables of a plan that looks up nothing but parameters.
+    pub fn entries<'a>(&self, graph: &Graph, values: &'a [f32]) -> Vec<&'a [f32]> {
+        let table = |lookup: &Lookup| match graph.node(lookup.node) {
+            Node::Entry { start, .. } => &values[start as usize..],
+            node => unreachable!("{node:?} is not a parameter"),
+        };
+        self.lookups.iter().map(table).collect()
     }
 
     /// The uniforms that a stream of random numbers is drawn with.

@@ -30,6 +30,12 @@ pub enum Place<'a> {
     Listed(&'a [f32]),
 }
 
+pub enum Input<'a> {
+    Apart(&'a [f32]),
+    /// What this output holds at the start. See [`Kernel::may_overwrite`].
+    Under(usize),
+}
+
 pub struct Machine<'a> {
     level: Level,
     kernel: &'a Kernel,
@@ -37,6 +43,8 @@ pub struct Machine<'a> {
     /// The program's rows, which start with the uniforms.
     scratch: Floats,
     places: Floats,
+    /// To the places, and then to the inputs, outputs and tables of the run in hand.
+    pointers: Vec<*mut f32>,
 }
 
 impl<'a> Machine<'a> {
@@ -52,7 +60,14 @@ impl<'a> Machine<'a> {
         let mut scratch = Floats::new(rows * width);
         scratch.chunks_mut(width).zip(uniforms).for_each(|(row, &value)| row.fill(value));
         let places = Floats::new(if plan.placed { place::COUNT * PLACES } else { 0 });
-        Self { level, kernel, tables, scratch, places }
+        Self {
+            level,
+            kernel,
+            tables,
+            scratch,
+            places,
+            pointers: vec![std::ptr::null_mut(); place::COUNT],
+        }
     }
 
     /// The fewest elements that it can run. [`BATCH`] is a multiple of it.
@@ -61,42 +76,74 @@ impl<'a> Machine<'a> {
     }
 
     /// Fills the first `len` of each output, a multiple of the grain.
-    pub fn run(&mut self, inputs: &[&[f32]], outputs: &mut [&mut [f32]], len: usize, at: Place) {
+    pub fn run<'i, 'o>(
+        &mut self,
+        inputs: impl IntoIterator<Item = Input<'i>>,
+        outputs: impl IntoIterator<Item = &'o mut [f32]>,
+        len: usize,
+        at: Place,
+    ) {
+        let (plan, pointers) = (&self.kernel.plan, &mut self.pointers);
+        let (first, mut counts) = (place::COUNT + plan.inputs.len(), [0, 0]);
+        pointers.resize(first + plan.roots.len(), std::ptr::null_mut());
+        let (reads, writes) = pointers[place::COUNT..].split_at_mut(plan.inputs.len());
+        for (pointer, output) in writes.iter_mut().zip(outputs) {
+            (*pointer, counts[1]) = (output[..len].as_mut_ptr(), counts[1] + 1);
+        }
+        for (pointer, input) in reads.iter_mut().zip(inputs) {
+            counts[0] += 1;
+            *pointer = match input {
+                Input::Apart(input) => input[..len].as_ptr().cast_mut(),
+                Input::Under(output) if matches!(self.kernel.program, Program::Native(_)) => {
+                    writes[output]
+                }
+                Input::Under(_) => unreachable!("the interpreter takes its operands to be apart"),
+            };
+        }
+        assert!(counts == [reads.len(), writes.len()]);
+        // SAFETY: those are the plan's inputs and outputs, and each is good for `len` floats.
+        unsafe { self.sweep(len, at) }
+    }
+
+    /// # Safety
+    ///
+    /// The pointers after the places must be the plan's inputs and outputs, each good for `len` floats.
+    unsafe fn sweep(&mut self, len: usize, at: Place) {
         let Kernel { plan, program } = self.kernel;
         assert!(len.is_multiple_of(self.grain()) && plan.fields.is_none());
-        assert!(inputs.len() == plan.inputs.len() && outputs.len() == plan.roots.len());
-        assert!(inputs.iter().all(|input| input.len() >= len));
-        assert!(outputs.iter().all(|output| output.len() >= len));
-        let part = if plan.placed { PLACES } else { len.max(1) };
-        let mut pointers =
-            Vec::with_capacity(place::COUNT + inputs.len() + outputs.len() + self.tables.len());
+        let (part, pointers) = (if plan.placed { PLACES } else { len.max(1) }, &mut self.pointers);
+        let streams = place::COUNT..pointers.len();
+        pointers.extend(self.tables.iter().map(|table| table.as_ptr().cast_mut()));
         for start in (0..len).step_by(part) {
             if plan.placed {
                 dispatch!(self.level, _ => locate(&mut self.places, at, start));
+                let places = self.places.as_mut_ptr();
+                (0..place::COUNT).for_each(|row| pointers[row] = places.wrapping_add(row * PLACES));
             }
-            let (places, len) = (self.places.as_mut_ptr(), part.min(len - start));
-            pointers.clear();
-            pointers.extend((0..place::COUNT).map(|row| places.wrapping_add(row * PLACES)));
-            pointers.extend(inputs.iter().map(|input| input[start..].as_ptr().cast_mut()));
-            pointers.extend(outputs.iter_mut().map(|output| output[start..].as_mut_ptr()));
-            pointers.extend(self.tables.iter().map(|table| table.as_ptr().cast_mut()));
-            // SAFETY: the pointers are the plan's, and each is good for `len` floats, as checked
-            // above. `new` checked the tables and sized the scratch space.
+            if start > 0 {
+                pointers[streams.clone()]
+                    .iter_mut()
+                    .for_each(|stream| *stream = stream.wrapping_add(part));
+            }
+            let len = part.min(len - start);
+            // SAFETY: the streams hold this part. `new` checked the tables and sized the scratch space.
             unsafe {
                 match program {
                     Program::Native(program) => {
-                        program.call(&pointers, &mut self.scratch, &mut [], 0..len)
+                        program.call(pointers, &mut self.scratch, &mut [], 0..len)
                     }
                     Program::Interpreted(program) => {
-                        program.sweep(self.level, plan, &pointers, &mut self.scratch, len)
+                        program.sweep(self.level, plan, pointers, &mut self.scratch, len);
+                        for first in
+                            plan.cells.iter().map(|cell| place::COUNT + plan.inputs.len() + cell)
+                        {
+                            let [columns, rows] = [first, first + 1]
+                                .map(|at| std::slice::from_raw_parts_mut(pointers[at], len));
+                            dispatch!(self.level, _ => to_places(plan.grid, columns, rows));
+                        }
                     }
                 }
             }
-        }
-        for &cell in plan.cells.iter().filter(|_| matches!(program, Program::Interpreted(_))) {
-            let [columns, rows] =
-                outputs.get_disjoint_mut([cell, cell + 1]).expect("a row follows its column");
-            dispatch!(self.level, _ => to_places(plan.grid, &mut columns[..len], rows));
         }
     }
 

@@ -17,8 +17,7 @@ mod sweep;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
-use rayon::prelude::*;
+use fearless_simd::Level;
 
 use super::graph::{Graph, Leaf, Node, Varies, slot};
 use super::model::{Deposit, Pass};
@@ -31,7 +30,7 @@ use pairs::Pairs;
 use plane::{Layout, Plane};
 use probes::Probes;
 use sort::Sorted;
-use sweep::Reader;
+use sweep::{Job, Reader};
 
 /// About how many lane-instructions are worth a task of their own.
 const TASK: usize = 200_000;
@@ -40,7 +39,7 @@ const LARGE_GRID: usize = 1 << 17;
 /// More particles than this are updated in place, so as to take half the room in the cache.
 const MANY: usize = 1 << 15;
 /// The steps from one such sort to the next.
-const SORTED_FOR: f32 = 32.0;
+const SORTED_FOR: f32 = 40.0;
 
 #[derive(Clone)]
 pub struct State {
@@ -218,7 +217,6 @@ impl State {
     }
 
     /// A plane for each root of a pass. One that looks at neighbours first puts the particles in order.
-    /// Ink is drawn a band at a time, so that it never leaves the cache.
     fn evaluate(&mut self, (pass, values, clock): Call, ink: Option<&splat::Scene>) -> Vec<Plane> {
         let compiled = self.compiled.clone();
         let (model, (kernel, probes, pairs)) = (&compiled.model, &compiled.passes[pass]);
@@ -233,17 +231,16 @@ impl State {
             sorted.map(|(pairs, sorted)| neighbours::reduce(pairs, reader, &sorted, clock));
         let Pass { domain, writes, deposits, .. } = &model.passes[pass];
         let is_large = *domain == Domain::Particles && model.world.count > MANY;
-        let spent =
-            writes.iter().map(|&(channel, _)| Some((channel, self.take_unshared(channel)?)));
+        let spent = writes.iter().enumerate().map(|(output, &(channel, _))| {
+            let is_free =
+                kernel.may_overwrite(&model.graph, output, Node::Leaf(Leaf::Own(channel)));
+            Some((channel, is_free.then(|| self.take_unshared(channel))??))
+        });
         let spent = if is_large { spent.collect() } else { Vec::new() };
-        Reader { state: self, values, by_id: &by_id }.sweep(
-            &model.graph,
-            (kernel, probes.as_ref()),
-            (*domain, deposits, spent),
-            clock,
-            &reduced.unwrap_or_default(),
-            ink,
-        )
+        let (graph, probes, reduced) =
+            (&model.graph, probes.as_ref(), &reduced.unwrap_or_default());
+        let job = Job { graph, kernel, probes, domain: *domain, deposits, clock, reduced, ink };
+        Reader { state: self, values, by_id: &by_id }.sweep(job, spent)
     }
 
     /// A channel of the particles, if no other state has it. It must be written before it is next read.
@@ -259,16 +256,11 @@ impl State {
             (&layouts[Domain::Particles as usize], &mut self.planes[Domain::Particles as usize]);
         let ids =
             self.ids.get_or_insert_with(|| Arc::new(layout.filled((0..).map(|id| id as f32))));
-        let (sorted, order) = dispatch!(*level, _ => Sorted::new(model.world, radius, [&planes[0], &planes[1], ids], by_id));
-        let reorder = |plane: &mut Arc<Plane>| {
-            let (mut next, old): (_, &[f32]) = (layout.take(), plane);
-            next.iter_mut().zip(&order).for_each(|(value, &from)| *value = old[from as usize]);
-            *plane = Arc::new(next);
-        };
         let mut all: Vec<_> = planes.iter_mut().chain([ids]).collect();
-        all.par_iter_mut()
-            .with_min_len(TASK / 32 / order.len().max(1))
-            .for_each(|plane| reorder(plane));
+        let mut new: Vec<_> = all.iter().map(|_| layout.take()).collect();
+        let old: Vec<&[f32]> = all.iter().map(|plane| &plane[..model.world.count]).collect();
+        let sorted = Sorted::new(*level, model.world, radius, by_id, &old, &mut new);
+        all.iter_mut().zip(new).for_each(|(plane, new)| **plane = Arc::new(new));
         sorted
     }
 
@@ -288,6 +280,7 @@ impl State {
                 deposits.iter().zip(parts.chunks(3)).filter(|(deposit, _)| deposit.channel == ink);
             let marks = own.map(|(deposit, parts)| deposit::Marks {
                 places: &parts[0],
+                spans: &parts[1],
                 units: &parts[2],
                 is_uniform: is_uniform(&model.graph, deposit),
             });

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use super::super::Domain;
 use super::super::graph::Id;
 use super::super::system::Clock;
-use super::Reader;
 use super::machine::{GROUP, Machine};
 use super::pairs::Pairs;
 use super::plane::Plane;
 use super::sort::Sorted;
+use super::sweep::{Job, Reader};
 
 /// The most groups that are made ready at a time. They stay in the cache.
 const BLOCK: usize = 64;
@@ -35,14 +35,10 @@ pub(super) fn reduce(
             |channel| &state.planes[Domain::Particles as usize][channel],
         )
     };
-    let worked_out = reader.sweep(
-        &pairs.graph,
-        (&pairs.own, None),
-        (Domain::Particles, &[], Vec::new()),
-        clock,
-        &[],
-        None,
-    );
+    let (graph, kernel, domain) = (&pairs.graph, &pairs.own, Domain::Particles);
+    let job =
+        Job { graph, kernel, probes: None, domain, deposits: &[], clock, reduced: &[], ink: None };
+    let worked_out = reader.sweep(job, Vec::new());
     let fields: Vec<_> = pairs.fields.iter().map(plane).collect();
     let own: Vec<_> =
         pairs.stored.iter().map(plane).chain(worked_out.iter().map(|plane| &plane[..])).collect();

@@ -1,5 +1,8 @@
 //! Runs a kernel over every element, in bands on rayon.
 
+use std::ops::Range;
+
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::super::Domain;
@@ -7,16 +10,33 @@ use super::super::graph::{Graph, Id, Leaf, Node};
 use super::super::model::Deposit;
 use super::super::system::Clock;
 use super::kernel::{self, Kernel};
-use super::machine::{Machine, Place};
-use super::plane::{self, Floats, Plane};
+use super::machine::{Input, Machine, Place};
+use super::plane::{self, Floats, Layout, Plane};
 use super::probes::{self, Probes};
-use super::{State, TASK, is_uniform, splat};
+use super::{State, TASK, deposit, is_uniform, splat};
 
 /// Elements that are swept at a time, where there is something to do between.
-const PIECE: usize = 1024;
+const PIECE: usize = 2048;
+/// Floats between rooms, so that the same element of each falls in a different set of the cache.
+const STAGGER: usize = 80;
 
 /// A channel, and its plane, which may be written over.
 type Spent = (usize, Plane);
+
+/// A kernel, and what it is run on.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub graph: &'a Graph,
+    pub kernel: &'a Kernel,
+    pub probes: Option<&'a Probes>,
+    pub domain: Domain,
+    /// Their roots are the kernel's last.
+    pub deposits: &'a [Deposit],
+    pub clock: Clock,
+    pub reduced: &'a [(Id, Plane)],
+    /// It is drawn a band at a time, so that it never leaves the cache.
+    pub ink: Option<&'a splat::Scene>,
+}
 
 /// A state, with the values that its rule's tables are in.
 #[derive(Clone, Copy)]
@@ -30,7 +50,6 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// A table for each of a kernel's lookups.
     pub fn tables(self, graph: &Graph, kernel: &Kernel) -> Vec<&'a [f32]> {
-        let cells = &self.state.planes[Domain::Grid as usize];
         let table = |lookup: &kernel::Lookup| match graph.node(lookup.node) {
             Node::Entry { start, .. } => &self.values[start as usize..],
             Node::Particle(channel, _) => {
@@ -40,9 +59,7 @@ impl<'a> Reader<'a> {
                     .find(|(known, values)| *known == channel && !values.is_empty());
                 found.map_or(&[0.0][..], |(_, values)| values)
             }
-            Node::Cell(channel, ..) => {
-                &cells[channel][self.state.layout(Domain::Grid).index(0, 0)..]
-            }
+            Node::Cell(channel, ..) => self.cells(channel),
             node => unreachable!("{node:?} is not a lookup"),
         };
         kernel.plan.lookups.iter().map(table).collect()
@@ -50,153 +67,194 @@ impl<'a> Reader<'a> {
 
     /// A plane for each root. Those of each deposit are left as [`Marks`](super::deposit::Marks) takes them.
     /// The first roots go into the `spent` planes, where there are any.
-    pub fn sweep(
-        self,
-        graph: &Graph,
-        (kernel, probes): (&Kernel, Option<&Probes>),
-        (domain, deposits, spent): (Domain, &[Deposit], Vec<Option<Spent>>),
-        clock: Clock,
-        reduced: &[(Id, Plane)],
-        ink: Option<&splat::Scene>,
-    ) -> Vec<Plane> {
-        let (level, layout, plan) = (self.state.level(), self.state.layout(domain), &kernel.plan);
+    pub fn sweep(self, job: Job, spent: Vec<Option<Spent>>) -> Vec<Plane> {
+        let (layout, plan) = (self.state.layout(job.domain), &job.kernel.plan);
         if plan.roots.is_empty() {
             return Vec::new();
         }
-        let tables = self.tables(graph, kernel);
-        let (uniforms, own) =
-            (plan.uniform_values(self.values, clock), &self.state.planes[domain as usize]);
-        let reused: Vec<_> = spent
-            .iter()
-            .enumerate()
-            .filter_map(|(root, spent)| Some((root, spent.as_ref()?.0)))
-            .collect();
-        let mut spent = spent.into_iter();
-        let mut planes: Vec<_> = (0..plan.roots.len())
-            .map(|_| spent.next().flatten().map_or_else(|| layout.take(), |spent| spent.1))
-            .collect();
         let (work, threads) = (
             layout.len * (plan.work.len() + plan.roots.len()) / TASK,
             rayon::current_num_threads(),
         );
-        let tasks = if work >= 32 * threads { 4 * threads } else { work.clamp(1, threads) };
-        let band = match ink {
+        // Particles that read a large grid stay with one thread, as its cells do.
+        let tasks = if work >= 32 * threads && job.probes.is_none() {
+            4 * threads
+        } else {
+            work.clamp(1, threads)
+        };
+        let band = match job.ink {
             None => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
             Some(_) => plane::BAND_ROWS * layout.stride,
         };
-        let mut bands: Vec<Vec<&mut [f32]>> =
-            (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(plan.roots.len())).collect();
-        for plane in &mut planes {
-            bands
-                .iter_mut()
-                .zip(plane[layout.origin..][..layout.len].chunks_mut(band))
-                .for_each(|(outputs, part)| outputs.push(part));
+        let (mut uses, mut planes): (Vec<_>, Vec<_>) =
+            (spent.into_iter().chain(std::iter::repeat_with(|| None)))
+                .take(plan.roots.len() - 3 * job.deposits.len())
+                .map(|spent| {
+                    spent.map_or_else(
+                        || (Use::New, layout.take()),
+                        |(channel, plane)| (Use::Over(channel), plane),
+                    )
+                })
+                .unzip();
+        for deposit in job.deposits {
+            let units = if is_uniform(job.graph, deposit) { Use::Fleeting } else { Use::New };
+            uses.extend([Use::Places, Use::New, units]);
         }
-        let grid = self.state.layout(Domain::Grid);
-        let ids = self.state.ids.as_ref().filter(|_| domain == Domain::Particles);
-        let cells =
-            |channel: usize| &self.state.planes[Domain::Grid as usize][channel][grid.index(0, 0)..];
-        let probing = probes.map(|probes| {
-            (
-                probes,
-                probes.kernel.plan.uniform_values(self.values, clock),
-                self.tables(graph, &probes.kernel),
-            )
-        });
-        let probed = probes.map_or(&[][..], |probes| &probes.cells);
-        // An output that is used up at once is written over and over in one place, which stays in the cache.
-        let written = plan.roots.len() - 3 * deposits.len();
-        let fleeting: Vec<_> = std::iter::repeat_n(false, written)
-            .chain(deposits.iter().flat_map(|deposit| [false, true, is_uniform(graph, deposit)]))
-            .collect();
-        let piece = if probed.is_empty() && deposits.is_empty() && reused.is_empty() {
-            band
-        } else {
-            PIECE
+        planes.resize_with(uses.len(), || layout.take());
+        let mut bands: Vec<Vec<&mut [f32]>> =
+            (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(uses.len())).collect();
+        for plane in &mut planes {
+            let parts = plane[layout.origin..][..layout.len].chunks_mut(band);
+            bands.iter_mut().zip(parts).for_each(|(outputs, part)| outputs.push(part));
+        }
+        let is_plain = job.probes.is_none() && job.deposits.is_empty();
+        let sweep = Sweep {
+            reader: self,
+            job,
+            layout,
+            uses,
+            band,
+            piece: if is_plain { band } else { PIECE },
         };
-        let run = |(machine, prober, drawn): &mut (Machine, Option<Machine>, splat::Band),
-                   (index, outputs): (usize, &mut Vec<&mut [f32]>)| {
-            let first = index * band;
-            let mut found = Floats::new(2 * probed.len() * piece);
-            let mut fresh = Floats::new(reused.len() * piece);
-            if let Some(scene) = ink {
-                scene.draw(level, index, layout, drawn);
-            }
-            for start in (first..layout.len.min(first + band)).step_by(piece) {
-                let (at, len) =
-                    (layout.origin + start, piece.min(layout.len.min(first + band) - start));
-                // A plane that is written over is read where it is, and gets its new values afterwards.
-                let (mut parts, mut old) = (Vec::with_capacity(outputs.len()), Vec::new());
-                let mut rooms = fresh.chunks_exact_mut(piece);
-                for (root, (output, &is_fleeting)) in outputs.iter_mut().zip(&fleeting).enumerate()
-                {
-                    let part = &mut output[if is_fleeting { 0 } else { start - first }..][..len];
-                    match reused
-                        .iter()
-                        .find(|reused| reused.0 == root)
-                        .and_then(|reused| Some((reused.1, rooms.next()?)))
-                    {
-                        Some((channel, room)) => {
-                            parts.push(room);
-                            old.push((channel, part));
-                        }
-                        None => parts.push(part),
-                    }
-                }
-                let input = |&id: &Id| match graph.node(id) {
-                    Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
-                        &own[channel][at.wrapping_add_signed(
-                            dy as isize * layout.stride as isize + dx as isize,
-                        )..]
-                    }
-                    Node::Leaf(Leaf::Own(channel)) => old
-                        .iter()
-                        .find(|old| old.0 == channel)
-                        .map_or_else(|| &own[channel][at..], |old| &*old.1),
-                    Node::Leaf(Leaf::Ink(plane)) => &drawn.planes[plane][..],
-                    _ => {
-                        &reduced
-                            .iter()
-                            .find(|(known, _)| *known == id)
-                            .expect("the rest are reductions")
-                            .1[at..]
-                    }
-                };
-                let place = ids.map_or(layout.place(start), |ids| Place::Listed(&ids[start..]));
-                if let Some((prober, probes)) = prober.as_mut().zip(probes) {
-                    let mut places: Vec<_> = found.chunks_exact_mut(piece).collect();
-                    prober.run(
-                        &probes.kernel.plan.inputs.iter().map(input).collect::<Vec<_>>(),
-                        &mut places,
-                        len,
-                        place,
-                    );
-                    for (places, cell) in places.iter_mut().step_by(2).zip(probed) {
-                        probes::fetch(cells(cell.1), &mut places[..len]);
-                    }
-                }
-                let inputs =
-                    plan.inputs.iter().map(|id| match probes.and_then(|probes| probes.find(*id)) {
-                        Some(probe) => &found[2 * probe * piece..],
-                        None => input(id),
-                    });
-                machine.run(&inputs.collect::<Vec<_>>(), &mut parts, len, place);
-                for ((_, part), room) in old.into_iter().zip(fresh.chunks_exact(piece)) {
-                    part.copy_from_slice(&room[..len]);
-                }
-            }
-            outputs[..written].iter_mut().for_each(|output| layout.fill_sides(output));
+        let call = |kernel: &Kernel| {
+            (kernel.plan.uniform_values(self.values, job.clock), self.tables(job.graph, kernel))
         };
-        let worker = || {
-            let prober = probing.as_ref().map(|(probes, uniforms, tables)| {
-                Machine::new(level, &probes.kernel, uniforms, tables)
-            });
-            (Machine::new(level, kernel, &uniforms, &tables), prober, splat::Band::default())
+        let ((uniforms, tables), probing) =
+            (call(job.kernel), job.probes.map(|probes| (probes, call(&probes.kernel))));
+        let level = self.state.level();
+        let worker = || Worker {
+            machine: Machine::new(level, job.kernel, &uniforms, &tables),
+            prober: probing.as_ref().map(|(probes, (uniforms, tables))| {
+                (*probes, Machine::new(level, &probes.kernel, uniforms, tables))
+            }),
+            drawn: splat::Band::default(),
+            found: Floats::new(
+                job.probes.map_or(0, |probes| 2 * probes.cells.len() * sweep.room()),
+            ),
         };
         match &mut bands[..] {
-            [only] => run(&mut worker(), (0, only)),
-            many => many.par_iter_mut().enumerate().for_each_init(worker, run),
+            [only] => sweep.band(&mut worker(), 0, only),
+            many => {
+                many.par_iter_mut().enumerate().for_each_init(worker, |worker, (index, outputs)| {
+                    sweep.band(worker, index, outputs)
+                })
+            }
         }
         planes
+    }
+
+    /// A channel of the grid, from its first cell on.
+    fn cells(self, channel: usize) -> &'a [f32] {
+        &self.state.planes[Domain::Grid as usize][channel]
+            [self.state.layout(Domain::Grid).index(0, 0)..]
+    }
+}
+
+/// What becomes of an output.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    New,
+    /// It replaces this channel in its own plane.
+    Over(usize),
+    /// Of a deposit. The next output is spoilt, and gets their spans.
+    Places,
+    /// It is not needed for each element, so every piece goes to one place, which stays in the cache.
+    Fleeting,
+}
+
+struct Sweep<'a> {
+    reader: Reader<'a>,
+    job: Job<'a>,
+    layout: &'a Layout,
+    uses: Vec<Use>,
+    band: usize,
+    piece: usize,
+}
+
+/// What one thread needs.
+struct Worker<'a> {
+    machine: Machine<'a>,
+    prober: Option<(&'a Probes, Machine<'a>)>,
+    drawn: splat::Band,
+    /// Two rooms for each probe, of a piece each.
+    found: Floats,
+}
+
+impl Sweep<'_> {
+    fn room(&self) -> usize {
+        self.piece + STAGGER
+    }
+
+    fn band(&self, worker: &mut Worker, index: usize, outputs: &mut [&mut [f32]]) {
+        if let Some(scene) = self.job.ink {
+            scene.draw(self.reader.state.level(), index, self.layout, &mut worker.drawn);
+        }
+        let len = outputs[0].len();
+        for start in (0..len).step_by(self.piece) {
+            self.piece(worker, index * self.band, start..len.min(start + self.piece), outputs);
+        }
+        let written = self.uses.len() - 3 * self.job.deposits.len();
+        outputs[..written].iter_mut().for_each(|output| self.layout.fill_sides(output));
+    }
+
+    /// Some elements of the band that starts at `first`.
+    fn piece(
+        &self,
+        worker: &mut Worker,
+        first: usize,
+        part: Range<usize>,
+        outputs: &mut [&mut [f32]],
+    ) {
+        let (Self { reader, job, layout, uses, .. }, Worker { machine, prober, drawn, found }) =
+            (self, worker);
+        let (start, len, room) = (first + part.start, part.len(), self.room());
+        let (own, at) = (&reader.state.planes[job.domain as usize], layout.origin + start);
+        let input = |&id: &Id| {
+            Input::Apart(match job.graph.node(id) {
+                Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
+                    &own[channel][at
+                        .wrapping_add_signed(dy as isize * layout.stride as isize + dx as isize)..]
+                }
+                Node::Leaf(Leaf::Own(channel)) => {
+                    match uses.iter().position(|&used| used == Use::Over(channel)) {
+                        Some(output) => return Input::Under(output),
+                        None => &own[channel][at..],
+                    }
+                }
+                Node::Leaf(Leaf::Ink(plane)) => &drawn.planes[plane][..],
+                _ => {
+                    &job.reduced
+                        .iter()
+                        .find(|(known, _)| *known == id)
+                        .expect("the rest are reductions")
+                        .1[at..]
+                }
+            })
+        };
+        let ids = reader.state.ids.as_ref().filter(|_| job.domain == Domain::Particles);
+        let place = ids.map_or(layout.place(start), |ids| Place::Listed(&ids[start..]));
+        if let Some((probes, prober)) = prober {
+            let inputs = probes.kernel.plan.inputs.iter().map(|id| match input(id) {
+                Input::Under(output) => Input::Apart(&outputs[output][part.clone()]),
+                apart => apart,
+            });
+            prober.run(inputs, found.chunks_exact_mut(room), len, place);
+            for (places, cell) in found.chunks_exact_mut(2 * room).zip(&probes.cells) {
+                probes::fetch(reader.cells(cell.1), &mut places[..len]);
+            }
+        }
+        let probed = |id: &Id| Some(Input::Apart(&found[2 * room * job.probes?.find(*id)?..]));
+        let inputs =
+            job.kernel.plan.inputs.iter().map(|id| probed(id).unwrap_or_else(|| input(id)));
+        let parts = outputs.iter_mut().zip(uses).map(|(output, used)| match used {
+            Use::Fleeting => &mut **output,
+            _ => &mut output[part.clone()],
+        });
+        machine.run(inputs, parts, len, place);
+        for index in (0..uses.len()).filter(|&index| uses[index] == Use::Places) {
+            if let [places, spans, ..] = &mut outputs[index..] {
+                dispatch!(reader.state.level(), _ => deposit::note_spans(&places[part.clone()], &mut spans[part.clone()]));
+            }
+        }
     }
 }

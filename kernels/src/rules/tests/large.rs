@@ -64,3 +64,21 @@ fn a_large_crowd_on_a_large_grid_equals_a_plain_loop_and_leaves_its_start_alone(
         });
     }
 }
+
+#[test]
+fn a_channel_that_is_read_after_it_is_written_keeps_its_old_value_until_then() {
+    let channels: [&[&str]; 2] = [&[], &["x", "y", "a", "b"]];
+    on_every_engine(|level| {
+        let world = world(64, 64, 40_003, Boundary::Wrap);
+        let first = system(world, channels, Settings::default(), &Engine::Cpu(level), |model| {
+            let a = Expr::own(2);
+            model.start(Domain::Particles, &[(2, Expr::element())]);
+            // Machine code joins the two conditions, and so reads `a` later than the graph does.
+            let (inner, next) = (Expr::element().lt(30_000.0).select(a, 0.0), a + 1.0);
+            model.pass(Domain::Particles, &[(2, next), (3, next.lt(20_000.0).select(inner, 0.0))]);
+        });
+        let found = values(&first.step(3).unwrap(), Domain::Particles, 3);
+        let expected = (0..40_003).map(|id| if id + 3 < 20_000 { id as f32 + 2.0 } else { 0.0 });
+        assert!(found.into_iter().eq(expected), "{level:?}");
+    });
+}

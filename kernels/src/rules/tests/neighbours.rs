@@ -98,6 +98,14 @@ fn crowds_and_empty_worlds_equal_all_pairs() {
     }
 }
 
+#[test]
+fn a_crowd_that_is_sorted_by_several_threads_equals_all_pairs() {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for world in [world(150, 140, 12_500, Boundary::Wrap), world(4000, 2, 8200, Boundary::Open)] {
+        threads.install(|| agrees(world, 2.5, false, 1, &Engine::cpu()));
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded(200))]
 

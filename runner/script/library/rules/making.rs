@@ -27,6 +27,7 @@ options! {
 /// The options that are fixed when a model is made.
 pub trait Fixed: Options + Default + 'static {
     const PARAMETERS: &[&[Parameter]];
+    const HAS_PARTICLES: bool = true;
 }
 
 /// Declares such options, after the lists of parameters that the model has.
@@ -100,6 +101,7 @@ impl<F: Fixed> Options for Making<F> {
     fn docs() -> Vec<OptionDoc> {
         Common::docs()
             .into_iter()
+            .filter(|option| F::HAS_PARTICLES || option.name != "count")
             .chain(F::docs())
             .chain(F::PARAMETERS.iter().copied().flatten().map(described))
             .collect()

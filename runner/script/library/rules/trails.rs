@@ -2,15 +2,23 @@
 
 use orbium_kernels::Size;
 use orbium_kernels::fields::trail::{self, Trail};
+use orbium_kernels::rules::Parameter;
 
-use super::making::{Making, fixed};
-use crate::script::declare::Api;
+use super::making::{Fixed, Making};
+use crate::script::declare::{Api, options};
 use crate::script::problem::Failure;
 
-fixed!(Alone [trail::PARAMETERS] {
-    /// From 1, the default, to 4.
-    channels: usize,
-});
+options! {
+    struct Alone {
+        /// From 1, the default, to 4.
+        channels: usize,
+    }
+}
+
+impl Fixed for Alone {
+    const PARAMETERS: &[&[Parameter]] = &[trail::PARAMETERS];
+    const HAS_PARTICLES: bool = false;
+}
 
 pub fn declare(api: &mut Api) {
     api.declare(

@@ -8,7 +8,7 @@ use iced_x86::Code::{self, *};
 use iced_x86::{Encoder, IcedError, Instruction, MemoryOperand, Register};
 
 use super::super::super::graph::Graph;
-use super::super::kernel::Plan;
+use super::super::kernel::{Plan, place};
 use super::lower::{self, Address, COMMUTING, Step, Value};
 
 /// The arguments, in the System V order.
@@ -22,6 +22,8 @@ const SPARE: Register = Register::RAX;
 
 /// About how many nodes a turn of the loop should have.
 const TURN: usize = 600;
+/// A turn has too many copies if more than one instruction in this many is a spill.
+const SPILLING: usize = 14;
 const REGISTERS: usize = 16;
 const VECTOR_BYTES: usize = 32;
 
@@ -30,19 +32,26 @@ pub struct Encoded {
     pub bytes: Vec<u8>,
     pub entry: usize,
     pub rows: usize,
+    pub last_uses: Vec<usize>,
 }
 
 pub fn encode(graph: &Graph, plan: &Plan) -> Encoded {
     // A long turn has enough to do while it waits, and more copies would only spill.
-    let copies =
-        (TURN / plan.work.len().max(1)).clamp(1, if plan.fields.is_some() { 2 } else { 4 });
+    let copies = (TURN / plan.work.len().max(1)).clamp(1, 4);
     let stride = if plan.fields.is_some() { 4 } else { VECTOR_BYTES };
     let mut constants = HashMap::new();
-    let mut rows = plan.uniforms.len();
+    let (mut rows, single) = (plan.uniforms.len(), lower::turn(graph, plan, 1));
     // The second loop takes what is left over from the first.
-    let loops = [copies, 1].map(|copies| {
-        let steps = lower::turn(graph, plan, copies);
-        let turn = Allocator::run(&steps, plan.uniforms.len(), &mut constants);
+    let loops = [copies, 1].map(|mut copies| {
+        let mut allocate = |copies| {
+            let steps = if copies == 1 { &single } else { &lower::turn(graph, plan, copies) };
+            Allocator::run(steps, plan.uniforms.len(), &mut constants).turn
+        };
+        let mut turn = allocate(copies);
+        if copies > 2 && turn.spills * SPILLING > turn.code.len() {
+            copies = 2;
+            turn = allocate(copies);
+        }
         rows = rows.max(turn.rows);
         (turn.code, copies * stride)
     });
@@ -56,7 +65,22 @@ pub fn encode(graph: &Graph, plan: &Plan) -> Encoded {
         encode_loop(&mut bytes, &turn, advance).expect(VALID);
     }
     append(&mut bytes, &[VEX_Vzeroupper, Retnq].map(Instruction::with)).expect(VALID);
-    Encoded { bytes, entry, rows }
+    Encoded { bytes, entry, rows, last_uses: last_uses(plan, &single) }
+}
+
+/// The copies in a turn each keep this order.
+fn last_uses(plan: &Plan, steps: &[Step]) -> Vec<usize> {
+    let mut last = vec![0; place::COUNT + plan.inputs.len() + plan.roots.len()];
+    for (at, &step) in steps.iter().enumerate() {
+        for touched in step.operands().map(|operand| steps[operand]).chain([step]) {
+            if let Step::At(Address::Stream(pointer, _))
+            | Step::Store(Address::Stream(pointer, _), _) = touched
+            {
+                last[pointer] = at;
+            }
+        }
+    }
+    last
 }
 
 const VALID: &str = "each instruction is given the operands that it takes";
@@ -108,9 +132,15 @@ macro_rules! either {
     };
 }
 
-struct Allocator<'a> {
+struct Turn {
     code: Vec<Instruction>,
+    /// Of scratch space.
     rows: usize,
+    spills: usize,
+}
+
+struct Allocator<'a> {
+    turn: Turn,
     free_rows: Vec<usize>,
     first_spill: usize,
     constants: &'a mut HashMap<u32, usize>,
@@ -120,6 +150,8 @@ struct Allocator<'a> {
     held: [Option<Value>; REGISTERS],
     /// Registers that the step in hand has taken.
     locked: [bool; REGISTERS],
+    /// The step in hand.
+    now: usize,
 }
 
 impl<'a> Allocator<'a> {
@@ -134,8 +166,7 @@ impl<'a> Allocator<'a> {
             }
         }
         let mut allocator = Self {
-            code: Vec::new(),
-            rows: uniforms,
+            turn: Turn { code: Vec::new(), rows: uniforms, spills: 0 },
             free_rows: Vec::new(),
             first_spill: uniforms,
             constants,
@@ -143,12 +174,13 @@ impl<'a> Allocator<'a> {
             addresses: vec![None; steps.len()],
             held: [None; REGISTERS],
             locked: [false; REGISTERS],
+            now: 0,
         };
         for (at, &step) in steps.iter().enumerate() {
             if is_live(&allocator.uses, at) {
-                allocator.locked = [false; REGISTERS];
+                (allocator.locked, allocator.now) = ([false; REGISTERS], at);
                 let instruction = allocator.instruction(at, step).expect(VALID);
-                allocator.code.extend(instruction);
+                allocator.turn.code.extend(instruction);
             }
         }
         allocator
@@ -204,7 +236,7 @@ impl<'a> Allocator<'a> {
                 let (index, to, mask) = (self.register(index), self.vacate(), ymm(self.vacate()));
                 self.finish(at, step, to);
                 let to = ymm(to);
-                self.code.extend([
+                self.turn.code.extend([
                     Instruction::with3(VEX_Vpcmpeqd_ymm_ymm_ymmm256, mask, mask, mask)?,
                     Instruction::with3(VEX_Vxorps_ymm_ymm_ymmm256, to, to, to)?,
                 ]);
@@ -248,7 +280,19 @@ impl<'a> Allocator<'a> {
         self.held.iter().position(|&held| held == Some(value))
     }
 
+    /// It stays in memory, unless it is needed again before what would give way to it.
     fn source(&mut self, value: Value) -> Source {
+        let again = self.uses[value].iter().rev().nth(1);
+        let is_worth_holding = again.is_some_and(|&again| match self.held[self.victim()] {
+            None => true,
+            Some(other) => {
+                self.addresses[other].is_some() && self.uses[other].last() > Some(&again)
+            }
+        });
+        if is_worth_holding { Source::Register(self.register(value)) } else { self.found(value) }
+    }
+
+    fn found(&mut self, value: Value) -> Source {
         match self.find(value) {
             Some(_) => Source::Register(self.register(value)),
             None => Source::Memory(self.memory(self.addresses[value].expect("it was stored"))),
@@ -267,8 +311,8 @@ impl<'a> Allocator<'a> {
 
     fn copy(&mut self, value: Value, to: usize) {
         let code = VEX_Vmovups_ymm_ymmm256;
-        let copy = either!(self.source(value), |from| Instruction::with2(code, ymm(to), from));
-        self.code.push(copy.expect(VALID));
+        let copy = either!(self.found(value), |from| Instruction::with2(code, ymm(to), from));
+        self.turn.code.push(copy.expect(VALID));
     }
 
     /// A register for a step's result. It may be one that the step reads.
@@ -297,26 +341,32 @@ impl<'a> Allocator<'a> {
         }
     }
 
-    /// Empties a register, and locks it.
-    fn vacate(&mut self) -> usize {
-        let wait = |&number: &usize| match self.held[number] {
-            None => (2, 0),
-            // What is in memory already costs no store.
-            Some(value) => (
-                u8::from(self.addresses[value].is_some()),
-                self.uses[value].last().copied().unwrap_or(0),
-            ),
+    /// The register that is best to give up.
+    fn victim(&self) -> usize {
+        let wait = |&number: &usize| {
+            self.held[number].map_or(usize::MAX, |value| {
+                // What is in memory already costs no store.
+                let weight = if self.addresses[value].is_some() { 3 } else { 1 };
+                self.uses[value].last().map_or(0, |next| (next - self.now) * weight)
+            })
         };
         let number = (0..REGISTERS).filter(|&number| !self.locked[number]).max_by_key(wait);
-        let number = number.expect("a step locks at most four registers");
+        number.expect("a step locks at most four registers")
+    }
+
+    /// Empties a register, and locks it.
+    fn vacate(&mut self) -> usize {
+        let number = self.victim();
         if let Some(value) =
             self.held[number].take().filter(|&value| self.addresses[value].is_none())
         {
-            let row = self.free_rows.pop().unwrap_or(self.rows);
-            self.rows = self.rows.max(row + 1);
+            let row = self.free_rows.pop().unwrap_or(self.turn.rows);
+            self.turn.rows = self.turn.rows.max(row + 1);
+            self.turn.spills += 1;
             self.addresses[value] = Some(Address::Scratch(row));
             let to = self.memory(Address::Scratch(row));
-            self.code
+            self.turn
+                .code
                 .push(Instruction::with2(VEX_Vmovups_ymmm256_ymm, to, ymm(number)).expect(VALID));
         }
         self.locked[number] = true;
@@ -346,8 +396,8 @@ impl<'a> Allocator<'a> {
     fn fetch(&mut self, pointer: usize) {
         let from = MemoryOperand::with_base_displ(POINTERS, 8 * pointer as i64);
         let load = Instruction::with2(Mov_r64_rm64, SPARE, from).expect(VALID);
-        if self.code.iter().rfind(|earlier| earlier.code() == Mov_r64_rm64) != Some(&load) {
-            self.code.push(load);
+        if self.turn.code.iter().rfind(|earlier| earlier.code() == Mov_r64_rm64) != Some(&load) {
+            self.turn.code.push(load);
         }
     }
 }

@@ -333,9 +333,9 @@ impl Turn<'_> {
         if self.masks.contains_key(&x) {
             return x;
         }
-        let (size, least) = (self.unary(Unary::Abs, x), self.bits(f32::MIN_POSITIVE.to_bits()));
-        let small = self.compare(LESS, size, least);
-        self.both(AND_NOT, small, x)
+        // `vpsignd` clears a lane where its second operand is 0, and keeps it where that is positive.
+        let exponent = self.with(AND, x, f32::INFINITY.to_bits());
+        self.both(VEX_Vpsignd_ymm_ymm_ymmm256, x, exponent)
     }
 
     fn compare(&mut self, predicate: u8, a: Value, b: Value) -> Value {

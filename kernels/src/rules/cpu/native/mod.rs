@@ -23,6 +23,8 @@ pub struct Program {
     entry: usize,
     /// Vectors of scratch space.
     pub rows: usize,
+    /// For each input and output, when in a turn it is last read or written.
+    pub last_uses: Vec<usize>,
 }
 
 impl Program {
@@ -33,10 +35,10 @@ impl Program {
         if !(has_avx2(level) && reaches) {
             return None;
         }
-        let emit::Encoded { bytes, entry, rows } = emit::encode(graph, plan);
+        let emit::Encoded { bytes, entry, rows, last_uses } = emit::encode(graph, plan);
         let mut code = MmapMut::map_anon(bytes.len()).ok()?;
         code.copy_from_slice(&bytes);
-        Some(Self { code: code.make_exec().ok()?, entry, rows })
+        Some(Self { code: code.make_exec().ok()?, entry, rows, last_uses })
     }
 
     /// Sweeps some elements, or folds one group over them.
