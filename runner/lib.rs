@@ -19,6 +19,9 @@ mod server;
 mod session;
 mod transcript;
 
+#[cfg(fuzzing)]
+pub use session::fuzzing::converse;
+
 /// Property tests draw the same cases on every run.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

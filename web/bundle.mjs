@@ -31,14 +31,13 @@ const common = {
   plugins: [woff2Only],
   logLevel: "warning",
 };
+// These two are built apart, since a chunk in common would cost each a second round of requests.
+for (const entryPoints of [{ main: "src/main.ts" }, { page: "src/page/main.ts" }])
+  await build({ ...common, entryPoints, splitting: true, chunkNames: "[name]" });
 await build({
   ...common,
-  entryPoints: {
-    main: "src/main.ts",
-    style: "src/style/index.css",
-    math: "katex/dist/katex.min.css",
-  },
-  splitting: true,
+  entryPoints: { style: "src/style/index.css", math: "katex/dist/katex.min.css" },
+  assetNames: "[name]",
   loader: { ".woff2": "file" },
 });
 // An export holds all of it.

@@ -74,7 +74,7 @@ impl Export {
             let card = cards.push_mut(Card::new(&name, Ok(text), false));
             (card.href, card.thumbnail) = (
                 gallery::in_url(&target(&name)),
-                thumbnail.map(|bytes| html::data_url("image/png", &bytes)),
+                thumbnail.map(|bytes| html::data_url(export::THUMBNAIL_TYPE, &bytes)),
             );
             all_held &= held;
         }

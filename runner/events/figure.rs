@@ -59,7 +59,7 @@ pub struct Panel {
     pub height: usize,
     /// The extent of what it shows, in the model's units.
     pub world: [usize; 2],
-    /// A PNG, or in an export perhaps a smaller JPEG. Or else plain red, green, blue and alpha bytes.
+    /// A PNG, or in an exported clip a WebP, which may be smaller. Or else plain red, green, blue and alpha bytes.
     #[serde(with = "serde_bytes")]
     #[cfg_attr(test, ts(type = "Uint8Array<ArrayBuffer>"))]
     pub data: Vec<u8>,

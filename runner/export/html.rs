@@ -2,18 +2,21 @@
 //!
 //! It holds the browser view itself, and the updates that a server would have sent it.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::shrink;
 use crate::bundle::{self, Bundle};
-use crate::events::Event;
+use crate::events::{Event, Figure};
 use crate::gallery::Gallery;
 use crate::script::Access;
 use crate::session::view::Update;
@@ -44,11 +47,16 @@ pub fn page(
         if let Update::Run { events, .. } = update { Some(events) } else { None }
     });
     runs.flatten().collect::<Vec<_>>().into_par_iter().try_for_each(|event| {
-        if let Event::Frame { step, panels } = &**event {
-            *event = Arc::new(Event::Frame {
-                step: *step,
-                panels: panels.iter().map(shrink::frame).collect::<Result<_>>()?,
-            });
+        match Arc::make_mut(event) {
+            Event::Frame { panels, .. } => {
+                *panels = panels.iter().map(shrink::frame).collect::<Result<_>>()?;
+            }
+            // An export has no links to these.
+            Event::Figure { figure: Figure::Image { panel }, .. } => panel.saved = None,
+            Event::Figure { figure: Figure::Montage { panels, .. }, .. } => {
+                panels.iter_mut().for_each(|panel| panel.saved = None);
+            }
+            _ => {}
         }
         anyhow::Ok(())
     })?;
@@ -83,7 +91,9 @@ pub fn data_url(kind: &str, bytes: &[u8]) -> String {
 }
 
 fn write(title: &str, recording: &Recording) -> Result<String> {
-    let data = BASE64_STANDARD.encode(rmp_serde::to_vec_named(recording)?);
+    let mut packed = GzEncoder::new(Vec::new(), Compression::default());
+    packed.write_all(&rmp_serde::to_vec_named(recording)?)?;
+    let data = BASE64_STANDARD.encode(packed.finish()?);
     // Nothing in the page can hold the hash of all of it.
     let nonce = files::digest(&data);
     let [script, style] = ["standalone.js", "standalone.css"]

@@ -8,7 +8,7 @@ mod video;
 
 use anyhow::Result;
 pub use raster::distance;
-pub use shrink::thumbnail;
+pub use shrink::{MEDIA_TYPE as THUMBNAIL_TYPE, thumbnail};
 pub use video::has_ffmpeg;
 
 use crate::events::{Drawn, Figure, Panel};

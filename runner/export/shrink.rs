@@ -1,17 +1,21 @@
-//! Smaller pictures: for a gallery, and for the clips of a page that is to be published.
+//! Smaller pictures, as WebP: for a gallery, and for the clips of a page that is to be published.
 
-use anyhow::Result;
-use image::codecs::jpeg::JpegEncoder;
+use anyhow::{Result, anyhow};
+use webp::{Encoder, WebPConfig};
 
 use super::raster::decode;
 use crate::events::{Output, Panel};
 
-const THUMBNAIL_SIDE: u32 = 480;
-/// A frame is kept as it is if it has no more bytes, and is otherwise held to this side.
-const FRAME_BYTES: usize = 16 << 10;
-const FRAME_SIDE: u32 = 560;
+pub const MEDIA_TYPE: &str = "image/webp";
 
-/// The picture that has most in it, of the first figure that has any. It is a PNG or a JPEG.
+const THUMBNAIL_SIDE: u32 = 480;
+const FRAME_SIDE: u32 = 560;
+/// A picture stays exact if that takes no more bytes, or under half as many again as a lossy one.
+const EXACT_BYTES: usize = 3 << 10;
+/// A picture with no longer a side is shown enlarged, and so are its flaws.
+const SMALL_SIDE: u32 = 256;
+
+/// The picture that has most in it, of the first figure that has any.
 pub fn thumbnail(output: &Output) -> Option<Vec<u8>> {
     let (frames, _) = output.figures().iter().find_map(|drawn| drawn.panels())?;
     let richest = frames[frames.len() / 2..]
@@ -19,42 +23,38 @@ pub fn thumbnail(output: &Output) -> Option<Vec<u8>> {
         .copied()
         .flatten()
         .max_by_key(|panel| panel.data.len())?;
-    smaller(richest, THUMBNAIL_SIDE).ok()
+    smaller(richest, THUMBNAIL_SIDE, 80.0).ok()
 }
 
 /// The browser scales it back to the panel's size.
 pub fn frame(panel: &Panel) -> Result<Panel> {
-    Ok(Panel { data: smaller(panel, FRAME_SIDE)?, ..panel.clone() })
+    Ok(Panel { data: smaller(panel, FRAME_SIDE, 45.0)?, digest: String::new(), ..panel.clone() })
 }
 
-/// Packed harder, and if that is not enough, a JPEG.
-fn smaller(panel: &Panel, side: u32) -> Result<Vec<u8>> {
-    if panel.width.max(panel.height) <= side as usize {
-        let packed = repacked(&panel.data)?;
-        if packed.len() <= FRAME_BYTES {
-            return Ok(packed);
-        }
-    }
-    let (picture, mut jpeg) = (decode(panel)?, Vec::new());
-    let picture = if picture.width().max(picture.height()) > side {
-        picture.thumbnail(side, side)
-    } else {
-        picture
+fn smaller(panel: &Panel, side: u32, quality: f32) -> Result<Vec<u8>> {
+    let whole = decode(panel)?;
+    let longest = whole.width().max(whole.height());
+    let picture = if longest > side { whole.thumbnail(side, side) } else { whole }.into_rgb8();
+    let encode = |exact: bool, quality: f32| {
+        let usual =
+            WebPConfig::new().map_err(|()| anyhow!("libwebp is not the version built for"))?;
+        let config = WebPConfig {
+            lossless: exact.into(),
+            quality,
+            method: if exact { 1 } else { 4 },
+            use_sharp_yuv: (!exact && longest <= SMALL_SIDE).into(),
+            ..usual
+        };
+        let encoded =
+            Encoder::from_rgb(&picture, picture.width(), picture.height()).encode_advanced(&config);
+        encoded
+            .map(|bytes| bytes.to_vec())
+            .map_err(|error| anyhow!("a picture cannot be made into WebP: {error:?}"))
     };
-    JpegEncoder::new_with_quality(&mut jpeg, 78).encode_image(&picture.into_rgb8())?;
-    Ok(if jpeg.len() < panel.data.len() { jpeg } else { panel.data.clone() })
-}
-
-/// The same pixels and palette. A worker packs for speed, which takes several times the bytes.
-fn repacked(png: &[u8]) -> Result<Vec<u8>> {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info()?;
-    let (mut pixels, mut packed) = (vec![0; reader.output_buffer_size().unwrap_or(0)], Vec::new());
-    reader.next_frame(&mut pixels)?;
-    let mut encoder = png::Encoder::with_info(&mut packed, reader.info().clone())?;
-    encoder.set_compression(png::Compression::Balanced);
-    if reader.info().palette.is_some() {
-        encoder.set_filter(png::Filter::NoFilter);
+    let exact = (longest <= side).then(|| encode(true, 25.0)).transpose()?;
+    if let Some(exact) = exact.as_ref().filter(|exact| exact.len() <= EXACT_BYTES) {
+        return Ok(exact.clone());
     }
-    encoder.write_header()?.write_image_data(&pixels)?;
-    Ok(packed)
+    let lossy = encode(false, if longest <= SMALL_SIDE { quality.max(80.0) } else { quality })?;
+    Ok(exact.filter(|exact| 2 * exact.len() < 3 * lossy.len()).unwrap_or(lossy))
 }

@@ -1,6 +1,7 @@
 //! What the server answers. Every route is behind the guard.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
@@ -17,11 +18,14 @@ use crate::script::Reference;
 use crate::session::BoxId;
 use crate::{export, files};
 
+/// How long a page that was asked for stays open with no reader.
+const SOCKET_PATIENCE: Duration = Duration::from_secs(5);
+
 pub fn router(library: Arc<Library>) -> Router {
     Router::new()
-        .route("/", get(shell))
+        .route("/", get(async |headers| shell("main", headers)))
         .route("/page/{*path}", get(page))
-        .route("/assets/{*path}", get(asset))
+        .route("/assets/{version}/{*path}", get(asset))
         .route("/gallery", get(gallery))
         .route("/thumbnail/{*path}", get(thumbnail))
         .route("/reference", get(async || Json(Reference::get())))
@@ -37,7 +41,7 @@ pub fn router(library: Arc<Library>) -> Router {
 }
 
 /// The editor adds a style sheet of its own, which the nonce lets in. No inline script is allowed.
-async fn shell(headers: HeaderMap) -> Response {
+fn shell(script: &str, headers: HeaderMap) -> Response {
     let (nonce, host) = (
         secret(),
         headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default(),
@@ -46,11 +50,12 @@ async fn shell(headers: HeaderMap) -> Response {
         "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' data: blob:; font-src 'self'; \
          connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
-    let html = bundle::shell(
-        &nonce,
-        "Orbium",
-        r#"<link rel="stylesheet" href="/assets/style.css" /><script type="module" src="/assets/main.js"></script>"#,
-    );
+    let assets = format!("/assets/{}", *bundle::VERSION);
+    let early =
+        bundle::EARLY.map(|(name, how)| format!(r#"<link {how} href="{assets}/{name}" />"#));
+    let head =
+        format!(r#"<script type="module" src="{assets}/{script}.js"></script>{}"#, early.concat());
+    let html = bundle::shell(&nonce, "Orbium", &head);
     ([(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
 
@@ -61,7 +66,12 @@ async fn page(
     headers: HeaderMap,
 ) -> Response {
     if image_type(path.as_ref()).is_none() {
-        return shell(headers).await;
+        // Its boxes start while the browser loads the script. The socket says why, if it cannot be opened.
+        tokio::spawn(async move {
+            let _page = library.open(&path);
+            tokio::time::sleep(SOCKET_PATIENCE).await;
+        });
+        return shell("page", headers);
     }
     let read = move || {
         let real = library.root.resolve(path.as_ref()).ok()?;
@@ -73,20 +83,18 @@ async fn page(
     spawn_blocking(read).await.ok().flatten().ok_or(StatusCode::NOT_FOUND).into_response()
 }
 
-async fn asset(Path(path): Path<String>, headers: HeaderMap) -> Response {
+/// The address has the bundle's version in it, so a browser need never ask twice.
+async fn asset(Path((version, path)): Path<(String, String)>) -> Response {
     let Some(file) = Bundle::get(&path) else { return StatusCode::NOT_FOUND.into_response() };
-    let tag = format!("\"{}\"", blake3::Hash::from_bytes(file.metadata.sha256_hash()));
-    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == *tag) {
-        return (StatusCode::NOT_MODIFIED, [(header::CACHE_CONTROL, "no-cache")]).into_response();
-    }
-    let kind = file.metadata.mimetype().to_owned();
+    // A tab from before an upgrade is given what there is now, but must not keep it.
+    let keeping = if version == *bundle::VERSION {
+        "private, max-age=31536000, immutable"
+    } else {
+        "no-store"
+    };
     (
-        [
-            (header::CONTENT_TYPE, kind),
-            (header::ETAG, tag),
-            (header::CACHE_CONTROL, "no-cache".into()),
-        ],
-        file.data,
+        [(header::CONTENT_TYPE, file.metadata.mimetype()), (header::CACHE_CONTROL, keeping)],
+        file.data.clone(),
     )
         .into_response()
 }
@@ -98,12 +106,11 @@ async fn gallery(State(library): State<Arc<Library>>) -> Response {
         .into_response()
 }
 
-/// A browser tells a JPEG from a PNG by itself.
 async fn thumbnail(State(library): State<Arc<Library>>, Path(path): Path<String>) -> Response {
     library
         .thumbnail(&path)
         .await
-        .map(|bytes| ([(header::CONTENT_TYPE, "image/png")], bytes))
+        .map(|bytes| ([(header::CONTENT_TYPE, export::THUMBNAIL_TYPE)], bytes))
         .ok_or(StatusCode::NO_CONTENT)
         .into_response()
 }

@@ -8,6 +8,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Path, State};
 use axum::response::Response;
 use futures_util::{SinkExt, StreamExt};
+use tokio::time::{Instant, timeout_at};
 
 use super::Library;
 use crate::files::MAX_TEXT_BYTES;
@@ -16,6 +17,8 @@ use crate::session::{Command, Drafts, OpenPage};
 
 /// A page keeps its output and its runs for this long after its last reader leaves.
 const LINGER: Duration = Duration::from_secs(600);
+/// For so long, a new reader is left to draw the first screen.
+const OPENING: Duration = Duration::from_millis(250);
 /// An edit holds a box's code twice, and escaping can double it.
 const MAX_MESSAGE_BYTES: usize = 5 * MAX_TEXT_BYTES;
 
@@ -44,7 +47,7 @@ pub async fn upgrade(
 /// The two directions do not wait for each other, so Stop gets through to a reader who is behind.
 async fn converse(socket: WebSocket, page: &OpenPage) {
     let (mut outgoing, mut incoming) = socket.split();
-    let (edits, cursor) = (AtomicUsize::new(0), Mutex::new(Cursor::default()));
+    let (edits, cursor) = (AtomicUsize::new(0), Mutex::new(Cursor::opening()));
     let cursor = || cursor.lock().unwrap_or_else(PoisonError::into_inner);
     let listen = async {
         while let Some(Ok(message)) = incoming.next().await {
@@ -62,7 +65,8 @@ async fn converse(socket: WebSocket, page: &OpenPage) {
         }
     };
     let speak = async {
-        let (mut changed, mut acknowledged) = (page.subscribe(), 0);
+        let (mut changed, mut acknowledged, opened) =
+            (page.subscribe(), 0, Instant::now() + OPENING);
         let mut updates = vec![Update::Hello {
             session: page.id.clone(),
             key: Drafts::key(&page.path),
@@ -70,13 +74,22 @@ async fn converse(socket: WebSocket, page: &OpenPage) {
         }];
         loop {
             changed.mark_unchanged();
+            let is_opening = Instant::now() < opened;
+            if !is_opening {
+                cursor().settle();
+            }
             let count = edits.load(Relaxed);
             updates.extend(page.read(|session| cursor().catch_up(session)));
             if std::mem::replace(&mut acknowledged, count) != count {
                 updates.push(Update::Ack { edits: count });
             }
             if updates.is_empty() {
-                let _ = changed.changed().await;
+                let changed = changed.changed();
+                if is_opening {
+                    drop(timeout_at(opened, changed).await)
+                } else {
+                    drop(changed.await)
+                }
             } else if outgoing.send(encode(&std::mem::take(&mut updates))).await.is_err() {
                 break;
             }

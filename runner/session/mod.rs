@@ -6,6 +6,8 @@
 mod boxes;
 mod drafts;
 mod editing;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod graph;
 pub mod headless;
 mod open;

@@ -229,6 +229,30 @@ fn a_file_that_cannot_be_read_is_never_written() {
     );
 }
 
+#[test]
+fn a_new_reader_gets_what_is_on_screen_first_and_the_rest_once_it_settles() {
+    let mut bench = Bench::new(":::static a\n:::\n\n:::static b\n:::\n");
+    let line = Event::Print { text: "x".repeat(1000) };
+    for run in bench.running.keys().copied().collect::<Vec<_>>() {
+        (0..300).for_each(|_| bench.apply(Action::Event(run, line.clone())));
+    }
+    let ids: Vec<_> = bench.session.boxes.slots.iter().map(|slot| slot.id).collect();
+    bench.ask(Command::Visible { ids: vec![ids[1]] });
+    let (mut cursor, mut counts) = (Cursor::opening(), [0, 0]);
+    let mut read = |cursor: &mut Cursor| {
+        let batches = std::iter::repeat_with(|| cursor.catch_up(&bench.session));
+        for update in batches.take_while(|batch| !batch.is_empty()).flatten() {
+            if let Update::Run { id, events, .. } = update {
+                counts[usize::from(id == ids[1])] += events.len();
+            }
+        }
+        counts
+    };
+    assert!(matches!(read(&mut cursor), [1..100, 300]));
+    cursor.settle();
+    assert_eq!(read(&mut cursor), [300, 300]);
+}
+
 proptest! {
     #![proptest_config(crate::seeded(300))]
 

@@ -92,6 +92,8 @@ pub struct PageView {
 
 #[derive(Default)]
 pub struct Cursor {
+    /// While a reader draws the first screen: how much more it may be sent of boxes that are off it.
+    allowance: Option<usize>,
     revision: u64,
     html: Option<Arc<str>>,
     boxes: HashMap<BoxId, BoxView>,
@@ -111,6 +113,15 @@ struct Seen {
 }
 
 impl Cursor {
+    /// It is sent only the first few figures of boxes that are not on screen, until it [`Self::settle`]s.
+    pub fn opening() -> Self {
+        Self { allowance: Some(BATCH_BYTES / 4), ..Self::default() }
+    }
+
+    pub fn settle(&mut self) {
+        self.allowance = None;
+    }
+
     /// The next batch. It is empty once the reader has everything.
     pub fn catch_up(&mut self, session: &Session) -> Vec<Update> {
         let mut updates =
@@ -118,9 +129,11 @@ impl Cursor {
         let (mut budget, slots) = (BATCH_BYTES, &session.boxes.slots);
         let (visible, hidden): (Vec<_>, Vec<_>) =
             slots.iter().partition(|slot| session.boxes.visible.contains(&slot.id));
-        for slot in visible.into_iter().chain(hidden) {
+        let shown = visible.len();
+        for (index, slot) in visible.into_iter().chain(hidden).enumerate() {
             let seen = self.runs.entry(slot.id).or_default();
-            updates.extend(seen.catch_up(slot, &mut budget));
+            let allowance = self.allowance.as_mut().filter(|_| index >= shown);
+            updates.extend(seen.catch_up(slot, allowance.unwrap_or(&mut budget)));
             if seen.inputs != slot.controls.inputs {
                 seen.inputs = slot.controls.inputs.clone();
                 updates.push(Update::Inputs { id: slot.id, values: seen.inputs.clone() });

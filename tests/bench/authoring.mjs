@@ -25,14 +25,21 @@ for (let turn = 0; turn < 7; turn++) {
   await orbium.stop();
   await orbium.start();
   await pause(300);
-  await tab.open(orbium.address("life.md"));
+  await tab.send("Page.navigate", { url: orbium.address("life.md") });
   reopenings.push(await tab.evaluate(firstScreen));
 }
 
 const [[completions], [, strokes]] = [await type("short.md"), await type("long.md")];
 console.log(
   JSON.stringify({
-    "cached first screen": quantile(reopenings, 0.5),
+    "cached first screen": quantile(
+      reopenings.map((times) => times.drawn),
+      0.5,
+    ),
+    "its editor": quantile(
+      reopenings.map((times) => times.editable),
+      0.5,
+    ),
     completion: quantile(completions, 0.5),
     "a key, 500 boxes": quantile(strokes, 0.5),
     "the same, 95th of 100": quantile(strokes, 0.95),
@@ -41,13 +48,26 @@ console.log(
 await tab.close();
 await orbium.close();
 
-/** Runs in the page. It gives the time from the request until every box on screen is drawn. */
+/** Runs in the page. It gives the times from the request until the screen is painted whole, and can be typed in. */
 async function firstScreen() {
-  const isShown = (element) => element.getBoundingClientRect().top < innerHeight;
-  const pending = ".box:not([data-status=done]), .player:not([data-frame]), .math:not(:has(*))";
-  while ([...document.querySelectorAll(pending)].some(isShown))
-    await new Promise(requestAnimationFrame);
-  return performance.now();
+  const painted = async (holds) => {
+    do await new Promise(requestAnimationFrame);
+    while (!holds());
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now();
+  };
+  const isShown = (element) =>
+    element.checkVisibility() && element.getBoundingClientRect().top < innerHeight;
+  const pending =
+    ".box:not([data-status=done]), .player:not([data-frame]), .math:not(:has(*)), .code > pre";
+  const isWhole = () =>
+    document.querySelector(".box") &&
+    ![...document.querySelectorAll(pending)].some(isShown) &&
+    document.fonts.status === "loaded";
+  return {
+    drawn: await painted(isWhole),
+    editable: await painted(() => document.querySelector(".cm-content")),
+  };
 }
 
 /** Runs in the page. It times the next input, until a frame that has `selector` in it is painted. */

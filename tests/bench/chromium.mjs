@@ -75,7 +75,7 @@ export class Tab {
   }
 
   async close() {
-    this.#child.kill();
+    void this.send("Browser.close");
     await once(this.#child, "close");
     rmSync(this.#profile, { recursive: true, maxRetries: 5 });
   }

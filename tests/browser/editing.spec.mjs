@@ -153,3 +153,14 @@ test("Tab passes through the editors", async ({ page, open }) => {
   for (let press = 0; press < 4; press++) await page.keyboard.press("Tab");
   await expect(box(page, "b").code).toBeFocused();
 });
+
+test("a new line between brackets is indented", async ({ open, page }) => {
+  await open(fence("a", ""));
+  await box(page, "a").type("life(#{\n1");
+  await expect(box(page, "a").code.locator(".cm-line")).toHaveText([
+    /a$/,
+    /#\{$/,
+    /^ {4}1$/,
+    /^\}\)$/,
+  ]);
+});

@@ -140,3 +140,36 @@ test("a mistake in the page is shown with its line", async ({ page, open, orbium
   await page.goto(orbium.address("missing.md"));
   await expect(page.locator(".notice")).toContainText("no such file");
 });
+
+test("the first screen is whole before the editor loads, and does not move when it has", async ({
+  open,
+  page,
+}) => {
+  let resolve;
+  const promise = new Promise((done) => {
+    resolve = done;
+  });
+  await page.route("**/editor.js", (route) => promise.then(() => route.continue()));
+  const long = `print("${"word ".repeat(40)}");`;
+  await open(
+    fence("a", `let x = life(); // one\n\n${long}\n:::fold hidden\n1;\n:::endfold\nprint(2);`) +
+      "A paragraph.\n\n".repeat(30),
+  );
+  const a = box(page, "a");
+  const look = () =>
+    a.element.evaluate((element) => [
+      element.offsetHeight,
+      ...[...element.querySelectorAll("[class^=token-], .fold")].map(
+        (part) => `${part.className} ${part.textContent}`,
+      ),
+    ]);
+  await expect(a.prints.last()).toHaveText("2");
+  await expect(page.getByText("A paragraph.").last()).toBeVisible();
+  await expect(a.code).toHaveCount(0);
+  await page.evaluate(() => document.fonts.ready);
+  const listed = await look();
+  expect(listed).toEqual(expect.arrayContaining(["token-call life", "fold hidden"]));
+  resolve();
+  await expect(a.code).toBeVisible();
+  await expect.poll(look).toEqual(listed);
+});

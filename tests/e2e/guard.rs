@@ -15,7 +15,7 @@ const ROUTES: [(&str, u16); 13] = [
     ("/", 200),
     ("/page/page.md", 200),
     ("/page/picture.svg", 200),
-    ("/assets/main.js", 200),
+    ("/assets/any/main.js", 200),
     ("/gallery", 200),
     ("/thumbnail/page.md", 200),
     ("/reference", 200),

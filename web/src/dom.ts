@@ -43,12 +43,14 @@ export function whenVisible(element: Element, report: (visible: boolean) => void
 }
 
 /** Puts work off until the screen is drawn, and then does one piece in each frame. */
-export function whenIdle(work: () => void): void {
-  idle = idle.then(async () => {
-    await new Promise(requestAnimationFrame);
-    await new Promise((resolve) => setTimeout(resolve));
-    work();
-  });
+export function whenIdle(work: () => unknown): void {
+  idle = idle
+    .then(async () => {
+      await new Promise(requestAnimationFrame);
+      await new Promise((resolve) => setTimeout(resolve));
+      await work();
+    })
+    .catch(reportError);
 }
 
 let idle: Promise<void> = Promise.resolve();

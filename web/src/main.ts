@@ -1,10 +1,7 @@
+// The start of the server's welcome page.
+
 import { showGallery } from "./gallery";
 import { restoreTheme } from "./theme";
 
 restoreTheme();
-if (location.pathname.startsWith("/page/")) {
-  const { Page } = await import("./page/page");
-  new Page(location.pathname.slice("/page/".length));
-} else {
-  showGallery(await (await fetch("/gallery")).json());
-}
+showGallery(await (await fetch("/gallery")).json());

@@ -9,7 +9,8 @@ import { restoreTheme } from "./theme";
 const text = atob(document.getElementById("recording")?.textContent ?? "");
 const bytes = new Uint8Array(text.length);
 for (let at = 0; at < text.length; at += 1) bytes[at] = text.charCodeAt(at);
-const recording = decode<Recording>(bytes);
+const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+const recording = decode<Recording>(await new Response(unpacked).arrayBuffer());
 
 restoreTheme();
 if (recording.type === "index") showGallery(recording.gallery);

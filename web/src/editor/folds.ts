@@ -12,8 +12,7 @@ import {
 import { type Extension, type StateEffect, StateField, type Text } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import { el } from "../dom";
-
-const MARKER = /^\s*:{3,}\s*(fold|endfold)(?:\s+(.*))?$/i;
+import { findFolds } from "./syntax";
 
 interface Fold {
   from: number;
@@ -41,7 +40,7 @@ export const folds: Extension = [
           title: "Show these lines (Ctrl-Shift-])",
           onclick: open,
         },
-        label || "more",
+        label ?? "more",
       ),
   }),
   foldGutter({ openText: "▾", closedText: "▸" }),
@@ -66,15 +65,10 @@ export function openFoldsAt(view: EditorView, position: number): void {
 }
 
 function find(doc: Text): Map<number, Fold> {
-  const [closed, open] = [new Map<number, Fold>(), [] as Omit<Fold, "to">[]];
-  for (let number = 1; number <= doc.lines; number++) {
-    const { from, to, text } = doc.line(number);
-    const [, word, label = ""] = MARKER.exec(text) ?? [];
-    if (word?.toLowerCase() === "fold") open.push({ from, label: label.trim() });
-    else if (word) {
-      const start = open.pop();
-      if (start) closed.set(start.from, { ...start, to });
-    }
-  }
-  return closed;
+  const placed = [...findFolds(doc.toJSON())].map(([first, { last, label }]) => ({
+    from: doc.line(first + 1).from,
+    to: doc.line(last + 1).to,
+    label,
+  }));
+  return new Map(placed.map((fold) => [fold.from, fold]));
 }

@@ -56,7 +56,7 @@ export class Arranger {
     const fresh = this.known && this.boxes.order.find((id) => !this.known?.has(id));
     if (fresh === undefined) return;
     this.known = undefined;
-    this.boxes.get(fresh)?.edit().focusAt(2, 1);
+    void this.boxes.get(fresh)?.focusAt(2, 1);
   }
 
   private change(change: Change): void {

@@ -1,7 +1,8 @@
 // One box: its controls, its editor and its output.
 
 import { button, el, whenIdle, whenVisible } from "../dom";
-import { Editor } from "../editor/editor";
+import type { Editor } from "../editor/editor";
+import { listing } from "../editor/listing";
 import { formatSeconds } from "../format";
 import { type Action, menuButton } from "../overlays";
 import type { BoxView, Command, Place, Status, Update } from "../protocol";
@@ -21,12 +22,20 @@ export interface Host {
   menu(box: Box): Action[];
 }
 
+/** So many boxes may be on the first screen, and are listed in full before the editor loads. */
+const LISTED = 4;
+/** So many get their editors ahead of time, and the rest when they come on screen. */
+const EAGER = 40;
+
 export class Box {
   readonly element: HTMLElement;
   readonly sync: Sync | undefined;
   readonly output: Output;
   private status: Status = "idle";
   private editor: Editor | undefined;
+  private faultyLine: number | undefined;
+  private listed: string | undefined;
+  private disposed = false;
   private readonly name = el("span", "name");
   private readonly state = el("span", "state");
   private readonly bar = el("progress", { hidden: true, ariaLabel: "Progress" });
@@ -37,7 +46,8 @@ export class Box {
     public view: BoxView,
     private readonly host: Host | undefined,
     locate: (from: Box, place: Place) => { label: string; box?: Box },
-    eager: boolean,
+    /** How many boxes were made before it. */
+    private readonly rank: number,
   ) {
     const { id } = view;
     this.sync = host && new Sync(view, host.link, host.store, (code) => this.showCode(code));
@@ -51,7 +61,7 @@ export class Box {
           mp4: host.mp4,
         },
       label: (place) => locate(this, place).label,
-      reveal: (place) => locate(this, place).box?.edit().focusAt(place.line, place.column),
+      reveal: (place) => locate(this, place).box?.focusAt(place.line, place.column),
     });
     this.output.inputs.element.inert = !host;
     const header = el("header", {}, this.name, this.state, this.bar, el("span", "gap"));
@@ -75,11 +85,11 @@ export class Box {
     );
     this.element.addEventListener("focusin", () => this.edit());
     this.unwatch = whenVisible(this.element, (visible) => {
-      if (visible) this.edit();
+      if (visible) void this.edit();
       host?.seen(id, visible);
     });
-    this.element.classList.toggle("distant", !eager);
-    if (eager) whenIdle(() => this.element.isConnected && this.edit());
+    this.element.classList.toggle("distant", rank >= EAGER);
+    if (rank < EAGER) whenIdle(() => this.edit());
     this.showCode(view.code);
     this.label();
   }
@@ -126,10 +136,13 @@ export class Box {
       !stale && !this.busy && fault?.at.origin.in === "own" && fault.at.excerpt
         ? fault.at
         : undefined;
-    (place ? this.edit() : this.editor)?.mark(place?.line);
+    this.faultyLine = place?.line;
+    if (this.editor) this.editor.mark(place?.line);
+    else if (place) void this.edit();
   }
 
   dispose(): void {
+    this.disposed = true;
     this.unwatch();
     // The server puts a deleted box back if it is sent an edit of it.
     this.sync?.flush();
@@ -140,8 +153,14 @@ export class Box {
     this.element.remove();
   }
 
-  edit(): Editor {
-    if (this.editor) return this.editor;
+  async focusAt(line: number, column: number): Promise<void> {
+    await this.edit();
+    this.editor?.focusAt(line, column);
+  }
+
+  private async edit(): Promise<void> {
+    const { Editor } = await import("../editor/editor");
+    if (this.editor || this.disposed) return;
     const { host, sync } = this;
     this.code.replaceChildren();
     this.editor = new Editor(
@@ -156,12 +175,17 @@ export class Box {
         },
       },
     );
-    return this.editor;
+    this.editor.mark(this.faultyLine);
   }
 
   private showCode(code: string): void {
     if (this.editor) this.editor.show(code);
-    else this.code.replaceChildren(el("pre", {}, code));
+    else if (code !== this.listed) {
+      this.listed = code;
+      this.code.replaceChildren(
+        this.rank < LISTED ? listing(code, this.view.line) : el("pre", {}, code),
+      );
+    }
   }
 
   private label(): void {

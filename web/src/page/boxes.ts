@@ -3,9 +3,6 @@
 import type { Place, Update } from "../protocol";
 import { Box, type Host } from "./box";
 
-/** So many boxes get their editors ahead of time, and the rest when they come on screen. */
-const EAGER_EDITORS = 40;
-
 export class Boxes {
   /** As they stand on the page. */
   order: number[] = [];
@@ -45,10 +42,8 @@ export class Boxes {
       for (const [name, value] of Object.entries(update.values))
         box?.output.inputs.show(name, value ?? null);
     else if (box) box.change(update);
-    else {
-      const eager = this.byId.size < EAGER_EDITORS;
-      this.byId.set(update.id, new Box(update, this.host, this.locate.bind(this), eager));
-    }
+    else
+      this.byId.set(update.id, new Box(update, this.host, this.locate.bind(this), this.byId.size));
   }
 
   /** Keeps only these, and gives their elements. */

@@ -10,7 +10,7 @@ const LAST_RETRY_MS = 2000;
 
 const decoder = new Decoder({ useBigInt64: true });
 
-export function decode<Message>(bytes: ArrayBuffer | Uint8Array): Message {
+export function decode<Message>(bytes: ArrayBuffer): Message {
   return decoder.decode(bytes) as Message;
 }
 

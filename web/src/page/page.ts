@@ -21,7 +21,7 @@ export class Page implements Host {
   private readonly file: string;
   private readonly boxes: Boxes;
   private readonly visible = new Set<number>();
-  private readonly prose = new Prose("/assets/math.css");
+  private readonly prose = new Prose(new URL("math.css", import.meta.url).href);
   private readonly contents = new Contents();
   private readonly chrome: Chrome;
   private readonly writer: Writer;

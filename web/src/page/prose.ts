@@ -1,11 +1,13 @@
 // The essay: the server's sanitised HTML, with boxes in their slots, formulas set and measures quoted.
 
-import { el } from "../dom";
+import { el, whenIdle } from "../dom";
 import { formatValue } from "../format";
 import type { Output } from "./output";
 
 /** What lies higher than this in the window is under the bar. */
 const TOP = 48;
+/** What the style sheet leaves out of the first frame. */
+const LATER = ".opening > :nth-child(n + 17) *";
 
 export class Prose {
   readonly element = el("article", "prose");
@@ -34,11 +36,20 @@ export class Prose {
       child,
       place: child.getBoundingClientRect(),
     }));
+    // Laying out the whole page would hold up its first screen.
+    if (isFirst && !location.hash && performance.getEntriesByType("navigation").every(isFresh)) {
+      this.element.classList.add("opening");
+      requestAnimationFrame(() => setTimeout(() => this.element.classList.remove("opening")));
+    }
     this.render(boxes);
+    const formulas = [...this.element.querySelectorAll<HTMLElement>(".math:not(:has(*))")];
+    if (formulas[0]?.matches(LATER)) whenIdle(() => this.typeset(formulas));
+    else if (formulas[0]) void this.typeset(formulas);
     // Unclosed HTML can swallow a slot, but never a box.
     for (const [index, box] of boxes.entries())
       if (isMoved(box, index)) (this.slots[index] ?? this.element).append(box);
-    if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    if (focused instanceof HTMLElement && focused !== document.activeElement)
+      focused.focus({ preventScroll: true });
     // Whatever the reader was looking at stays where it was.
     const mark = marks.find(({ child, place }) => child.isConnected && place.bottom > TOP);
     if (mark && scrollY > 0) scrollBy(0, mark.child.getBoundingClientRect().top - mark.place.top);
@@ -130,13 +141,30 @@ export class Prose {
     this.slots = [];
     for (const slot of all("[data-box]"))
       if (boxes[Number(slot.dataset.box)]) this.slots[Number(slot.dataset.box)] = slot;
-    const formulas = all(".math:not(:has(*))");
-    if (formulas.length === 0) return;
+  }
+
+  /** KaTeX is loaded only for a page that has a formula. */
+  private async typeset(formulas: HTMLElement[]): Promise<void> {
     if (this.mathStyles)
       document.head.append(el("link", { rel: "stylesheet", href: this.mathStyles }));
     this.mathStyles = undefined;
-    void typeset(formulas);
+    const { render } = (await import("katex")).default;
+    for (const formula of formulas) {
+      if (formula.firstElementChild) continue;
+      const displayMode = formula.classList.contains("math-display");
+      render(formula.textContent, formula, {
+        displayMode,
+        throwOnError: false,
+        strict: false,
+        maxSize: 50,
+      });
+    }
   }
+}
+
+/** A reload, or a move through the history, may come back to any part of the page. */
+function isFresh(visit: PerformanceEntry): boolean {
+  return visit instanceof PerformanceNavigationTiming && visit.type === "navigate";
 }
 
 function follows(node: Node, other: Node | undefined): boolean {
@@ -146,19 +174,4 @@ function follows(node: Node, other: Node | undefined): boolean {
       (Node.DOCUMENT_POSITION_FOLLOWING | Node.DOCUMENT_POSITION_CONTAINS)) ===
       Node.DOCUMENT_POSITION_FOLLOWING
   );
-}
-
-/** KaTeX is loaded only for a page that has a formula. */
-async function typeset(formulas: HTMLElement[]): Promise<void> {
-  const { render } = (await import("katex")).default;
-  for (const formula of formulas) {
-    if (formula.firstElementChild) continue;
-    const displayMode = formula.classList.contains("math-display");
-    render(formula.textContent, formula, {
-      displayMode,
-      throwOnError: false,
-      strict: false,
-      maxSize: 50,
-    });
-  }
 }
