@@ -1,6 +1,8 @@
 # Each adapter rounds in its own way, so these are bounds from theory, and there are no digests.
 document: ../documents/shaders.md
 steps:
+  - box: recorded
+    measures: { height: { near: 172, within: 10 } }
   - box: flame
     frames: 200
     measures: { height: { near: 172, within: 10 } }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use futures_util::{StreamExt, stream};
 
 use super::run::duration;
 use super::{Resources, Verdict, terminal};
@@ -34,21 +35,27 @@ impl Replay {
     pub async fn execute(self) -> Verdict {
         let (paths, pool) = (self.transcripts()?, self.resources.pool(false, false)?);
         let (bar, mut replays, mut unusable) = (terminal::progress(paths.len()), Vec::new(), 0);
-        for path in &paths {
+        let run = async |path: &PathBuf| {
             let start = std::time::Instant::now();
             let progress = |name: String| bar.set_message(format!("{}: {name}", path.display()));
-            let replay = transcript::Replay::run(path, self.update, pool.clone(), progress)
-                .await
-                .unwrap_or_else(|error| {
-                    unusable += 1;
-                    let failure = Diagnostic::new(0, 0, "", format!("{error:#}"));
-                    let case = transcript::Case::new("(transcript)", 0.0, vec![failure]);
-                    transcript::Replay { path: path.clone(), cases: vec![case], updated: false }
-                });
-            bar.suspend(|| terminal::say(&summary(&replay, start.elapsed().as_secs_f64())))?;
+            let replay = transcript::Replay::run(path, self.update, pool.clone(), progress).await;
+            (path.clone(), replay, start.elapsed().as_secs_f64())
+        };
+        // A second page uses the cores that the last box of the first leaves idle.
+        let mut runs = stream::iter(&paths).map(run).buffer_unordered(pool.cores.min(2));
+        while let Some((path, replay, seconds)) = runs.next().await {
+            let replay = replay.unwrap_or_else(|error| {
+                unusable += 1;
+                let failure = Diagnostic::new(0, 0, "", format!("{error:#}"));
+                let case = transcript::Case::new("(transcript)", 0.0, vec![failure]);
+                transcript::Replay { path, cases: vec![case], updated: false }
+            });
+            bar.suspend(|| terminal::say(&summary(&replay, seconds)))?;
             bar.inc(1);
             replays.push(replay);
         }
+        drop(runs);
+        replays.sort_by_cached_key(|replay| paths.iter().position(|path| *path == replay.path));
         drop(bar);
         if let Some(path) = &self.junit {
             let write = |xml: String| {

@@ -16,6 +16,7 @@ from typing import Any
 
 import notebooks
 import peers
+import scaling
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -183,6 +184,7 @@ def main() -> None:
         "authoring": authoring,
         "search": search,
         "agents": lambda: map(scripted, ("agents-2000", "agents-10000")),
+        "scaling": lambda: scaling.table(ORBIUM),
         "creatures": lambda: map(scripted, ("creatures", "crawler")),
     }
     choices = [*names, *suites]

@@ -110,6 +110,13 @@ impl Server {
         String::from_utf8(listed.stdout).unwrap().lines().map(Into::into).collect()
     }
 
+    #[cfg(unix)]
+    pub fn resident_kib(&self) -> u64 {
+        let listed =
+            Command::new("ps").args(["-o", "rss=", "-p", &self.child.id().to_string()]).output();
+        String::from_utf8(listed.unwrap().stdout).unwrap().trim().parse().unwrap()
+    }
+
     fn connect(&self) -> TcpStream {
         let stream = TcpStream::connect(&self.host).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();

@@ -121,6 +121,8 @@ fn any_text_is_exact_after_record_and_replay() {
     project.write("生命 50% #1.md", fence("123", code));
     project.orbium(&["record", "生命 50% #1.md", "-o", "生命 50% #1.yaml"]).exits(0);
     project.orbium(&["replay", "."]).exits(0);
+    project.orbium(&["export", ".", "-o", "../site", "--frames", "0"]).exits(0);
+    assert!(project.path("../site/生命 50% #1.html").exists());
     project.write("page.md", fence("a", "print(\"no\"); print(\"null\"); print(\"1.10\");"));
     replay(&project, "- { box: a, prints: [no, null, 1.10] }").exits(0);
     replay(&project, "- { box: a, prints: [no, null, 1.1] }").exits(1);

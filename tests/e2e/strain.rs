@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
-use crate::client::Server;
+use crate::client::{Reader, Server};
 use crate::project::{Project, fence};
 
 #[cfg(unix)]
@@ -17,6 +17,7 @@ fn fifty_tabs_and_a_thousand_stops_lose_nothing_and_leave_no_worker() {
     let _never_read = server.open("page.md");
     let mut tabs: Vec<_> = (0..50).map(|_| server.open("page.md")).collect();
     let mut reader = server.open("page.md");
+    let mut sizes = Vec::new();
     for turn in 1..=1000 {
         let last = reader.run(0).number;
         reader.ask("run", 0);
@@ -26,6 +27,7 @@ fn fifty_tabs_and_a_thousand_stops_lose_nothing_and_leave_no_worker() {
         if turn % 100 == 0 {
             reader.edit(1, &format!("; {}", turn - 100), &format!("; {turn}"));
             tabs.iter_mut().for_each(|tab| tab.until(|tab| tab.code(1) == reader.code(1)));
+            sizes.push(server.resident_kib());
             std::process::Command::new("kill")
                 .arg("-KILL")
                 .args(server.workers())
@@ -39,6 +41,44 @@ fn fifty_tabs_and_a_thousand_stops_lose_nothing_and_leave_no_worker() {
     tabs.iter_mut().for_each(|tab| tab.prints(1, &["1000"]));
     assert!(project.read("page.md").contains("; 1000\n"));
     crate::client::eventually(|| server.workers().len() <= 3);
+    // A leak of 8 KiB a run, or of one figure for each tab and edit, would be more than this.
+    let [early, late] = [&sizes[2..5], &sizes[7..]].map(|sizes| *sizes.iter().min().unwrap());
+    assert!(late < early + 4096, "memory does not level off: {sizes:?} KiB");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_full_disk_boxes_run_and_the_text_is_saved_once_there_is_room() {
+    let text = fence("a", "print(1);");
+    let project = Project::page(&text);
+    let mut command = std::process::Command::new("sh");
+    let usual = project.command(&[]);
+    // No file can take a byte.
+    command
+        .args(["-c", "trap '' XFSZ; ulimit -S -f 0; exec \"$0\" serve --no-open --port 0"])
+        .arg(usual.get_program())
+        .current_dir(project.path(""))
+        .envs(usual.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let server = Server::spawn(command);
+    let mut reader = server.open("page.md");
+    reader.prints(0, &["1"]);
+    let says = |reader: &Reader, words: &str| {
+        reader.page["notice"].as_str().is_some_and(|notice| notice.starts_with(words))
+    };
+    reader.edit(0, "1", "2");
+    reader.until(|reader| says(reader, "The draft is not stored"));
+    reader.send(json!({ "type": "save" }));
+    reader.until(|reader| says(reader, "Not saved"));
+    reader.ask("run", 0);
+    reader.prints(0, &["2"]);
+    assert!(project.read("page.md") == text && server.open("page.md").code(0).contains("(2)"));
+
+    let pid = server.child.id().to_string();
+    let freed =
+        std::process::Command::new("prlimit").args(["--pid", &pid, "--fsize=unlimited"]).status();
+    assert!(freed.unwrap().success());
+    reader.save();
+    assert_eq!(project.read("page.md"), text.replace('1', "2"));
 }
 
 proptest! {

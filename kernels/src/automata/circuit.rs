@@ -47,23 +47,21 @@ impl Automaton for Conway {
 
 /// Any rule, as a polynomial modulo 2 in the cell and the bits of its count.
 pub struct Polynomial {
-    /// Bits 0 to 2 of an index stand for the count's, and bit 3 for the cell.
-    terms: [u64; 16],
-    /// How a count of 8 differs from 0, which has the same low bits: alone, and times the cell.
-    eight: [u64; 2],
+    /// The factor of each product of the count's low three bits, and then that of a count of 8. Bit 0
+    /// is its value for a dead cell, and bit 1 for a live one.
+    factors: [usize; 9],
 }
 
 impl Polynomial {
     fn new(rule: &LifeRule) -> Self {
-        let word = |alive, count| if rule.lives(alive, count) { u64::MAX } else { 0 };
-        let mut terms: [u64; 16] = std::array::from_fn(|index| word(index >= 8, index % 8));
-        for variable in [1, 2, 4, 8] {
-            (0..16)
-                .filter(|index| index & variable != 0)
-                .for_each(|i| terms[i] ^= terms[i ^ variable]);
+        let outcomes = |count| {
+            usize::from(rule.lives(false, count)) | usize::from(rule.lives(true, count)) << 1
+        };
+        let mut factors: [usize; 9] = std::array::from_fn(outcomes);
+        for bit in [1, 2, 4, 8] {
+            (0..9).filter(|index| index & bit != 0).for_each(|i| factors[i] ^= factors[i ^ bit]);
         }
-        let [dead, alive] = [false, true].map(|alive| word(alive, 0) ^ word(alive, 8));
-        Self { terms, eight: [dead, dead ^ alive] }
+        Self { factors }
     }
 }
 
@@ -77,15 +75,18 @@ impl Automaton for Polynomial {
         let low = add::<S>(above.ones, below.ones, beside.ones);
         let high = add::<S>(above.twos, below.twos, beside.twos);
         let carry = low.twos & high.ones;
-        let mut terms = [alive; 8];
-        for (i, term) in terms.iter_mut().enumerate() {
-            *term = S::u64s::splat(simd, self.terms[i]) ^ (alive & self.terms[i + 8]);
+        // Reading one of these by its place costs less than working it out.
+        let (none, all) = (S::u64s::splat(simd, 0), S::u64s::splat(simd, u64::MAX));
+        let choices = [none, alive ^ all, alive, all];
+        let mut terms = [alive; 9];
+        for (term, factor) in terms.iter_mut().zip(&self.factors) {
+            *term = choices[factor & 3];
         }
         for (half, bit) in [(4, high.twos ^ carry), (2, low.twos ^ high.ones), (1, low.ones)] {
             for i in 0..half {
                 terms[i] ^= bit & terms[i + half];
             }
         }
-        terms[0] ^ (high.twos & carry & ((alive & self.eight[1]) ^ self.eight[0]))
+        terms[0] ^ (high.twos & carry & terms[8])
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Read the three as a number from 0 to 7, the left one first. That bit of the rule is the next state.
 
+use fearless_simd::{Level, dispatch};
+
 use super::States;
 use crate::draw::{DARK, LIGHT, Picture};
 use crate::fields::Field;
@@ -52,22 +54,29 @@ impl Elementary {
     }
 
     fn advance(&self, cells: &[u8], next: &mut [u8]) {
-        let outcomes: [u8; 8] = std::array::from_fn(|index| (self.rule >> index) & 1);
-        // A tree of choices, which vectorises where a lookup does not.
-        let choose = |by: u8, zero: u8, one: u8| zero ^ (by & (zero ^ one));
-        let update = |left: u8, own: u8, right: u8| {
-            let [a, b, c, d] = [0, 2, 4, 6].map(|at| choose(right, outcomes[at], outcomes[at + 1]));
-            choose(left, choose(own, a, b), choose(own, c, d))
-        };
-        let count = cells.len();
-        for (next, three) in next[1..].iter_mut().zip(cells.windows(3)) {
-            *next = update(three[0], three[1], three[2]);
+        let (rule, count) = (self.rule, cells.len());
+        if let [_, inner @ .., _] = next {
+            let threes = cells.iter().zip(&cells[1..]).zip(&cells[2..]);
+            dispatch!(Level::new(), _ => for (next, ((&left, &own), &right)) in inner.iter_mut().zip(threes) {
+                *next = update(rule, left, own, right);
+            });
         }
         for end in [0, count - 1] {
-            next[end] =
-                update(cells[(end + count - 1) % count], cells[end], cells[(end + 1) % count]);
+            next[end] = update(
+                rule,
+                cells[(end + count - 1) % count],
+                cells[end],
+                cells[(end + 1) % count],
+            );
         }
     }
+}
+
+/// Each cell keeps half of the rule's bits. That vectorises, where a shift by their number does not.
+#[inline(always)]
+fn update(rule: u8, left: u8, own: u8, right: u8) -> u8 {
+    let half = |cell: u8, if_alive: u8| if_alive ^ cell.wrapping_sub(1);
+    (rule & half(left, 0xf0) & half(own, 0xcc) & half(right, 0xaa)).min(1)
 }
 
 impl Simulation for Elementary {

@@ -104,11 +104,12 @@ impl LifeRule {
                 },
             );
         }
+        let states = self.states;
         for (next, own) in
-            next.chunks_exact_mut(width).zip(own.chunks(stride)).filter(|_| self.states > 2)
+            next.chunks_exact_mut(width).zip(own.chunks(stride)).filter(|_| states > 2)
         {
             for (next, &state) in next.iter_mut().zip(own) {
-                *next = aged(state, (state <= 1) & (*next == 1), self.states);
+                *next = aged(state, (state <= 1) & (*next == 1), states);
             }
         }
     }
@@ -237,13 +238,9 @@ impl fmt::Display for LifeRule {
 #[inline(always)]
 pub(super) fn aged(state: u8, lives: bool, states: usize) -> u8 {
     let is_dead = (state == 0) | (state.wrapping_add(1) == states as u8);
-    if lives {
-        1
-    } else if is_dead {
-        0
-    } else {
-        state.wrapping_add(1)
-    }
+    // Masks, since branches here are not always vectorised.
+    let unless = |holds: bool| u8::from(holds).wrapping_sub(1);
+    state.wrapping_add(1) & unless(is_dead | lives) | u8::from(lives)
 }
 
 struct Written {
