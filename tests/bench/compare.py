@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import scaling
+
 import notebooks
 import peers
-import scaling
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]

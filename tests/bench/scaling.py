@@ -11,13 +11,13 @@ from pathlib import Path
 
 SHAPES = {
     "55²": (55, 55),
-    "1000×3": (1000, 3),
-    "3×1000": (3, 1000),
+    "1000x3": (1000, 3),
+    "3x1000": (3, 1000),
     "256²": (256, 256),
-    "251×263": (251, 263),
+    "251x263": (251, 263),
     "810²": (810, 810),
 }
-BESIDE = {"1000×3": "55²", "3×1000": "55²", "251×263": "256²", "810²": "256²"}
+BESIDE = {"1000x3": "55²", "3x1000": "55²", "251x263": "256²", "810²": "256²"}
 """What each is compared with: the same number of cells, or a tenth as many."""
 
 SOUP = "life(#{ size: size })"
@@ -158,4 +158,5 @@ def table(orbium: str) -> Iterator[str]:
             ratios = [
                 cost[shape] / cost[other] for shape, other in {"55²": "256²", **BESIDE}.items()
             ]
-            yield f"| {task} | {cost['256²']:.3g} | {' | '.join(f'{ratio:.1f}' for ratio in ratios)} |"
+            cells = [task, f"{cost['256²']:.3g}", *(f"{ratio:.1f}" for ratio in ratios)]
+            yield f"| {' | '.join(cells)} |"

@@ -118,7 +118,7 @@ export type Panel = { label: string, width: number, height: number,
  */
 world: [number, number], 
 /**
- * A PNG, or in an export perhaps a smaller JPEG. Or else plain red, green, blue and alpha bytes.
+ * A PNG, or in an exported clip a WebP, which may be smaller. Or else plain red, green, blue and alpha bytes.
  */
 data: Uint8Array<ArrayBuffer>, is_encoded: boolean, 
 /**

@@ -76,12 +76,10 @@ impl<'a> Reader<'a> {
             layout.len * (plan.work.len() + plan.roots.len()) / TASK,
             rayon::current_num_threads(),
         );
-        // Particles that read a large grid stay with one thread, as its cells do.
-        let tasks = if work >= 32 * threads && job.probes.is_none() {
-            4 * threads
-        } else {
-            work.clamp(1, threads)
-        };
+        // Where particles read a large grid, each thread keeps to its part of both from pass to pass.
+        let roams = self.state.compiled.passes.iter().any(|(_, probes, _)| probes.is_some());
+        let tasks =
+            if work >= 32 * threads && !roams { 4 * threads } else { work.clamp(1, threads) };
         let band = match job.ink {
             None => layout.len.div_ceil(tasks).next_multiple_of(layout.grain),
             Some(_) => plane::BAND_ROWS * layout.stride,
