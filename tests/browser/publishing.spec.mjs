@@ -85,6 +85,7 @@ test("a folder exports as a site with an index", async ({ page, orbium }) => {
   await expect(page.locator(".card img")).toHaveCount(1);
   await expectAccessible(page);
   await page.getByRole("link", { name: "Sample" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "the other" }).click();
   await expect(page.locator("h1")).toHaveText("Other");
