@@ -66,11 +66,14 @@ async fn page(
     headers: HeaderMap,
 ) -> Response {
     if image_type(path.as_ref()).is_none() {
-        // Its boxes start while the browser loads the script. The socket says why, if it cannot be opened.
-        tokio::spawn(async move {
-            let _page = library.open(&path);
-            tokio::time::sleep(SOCKET_PATIENCE).await;
-        });
+        // Its boxes start while the browser loads the script, but not for a picture that names a page.
+        if headers.get("sec-fetch-dest").is_some_and(|wanted| wanted == "document") {
+            tokio::spawn(async move {
+                // The socket says why, if it cannot be opened.
+                let _page = library.open(&path);
+                tokio::time::sleep(SOCKET_PATIENCE).await;
+            });
+        }
         return shell("page", headers);
     }
     let read = move || {
