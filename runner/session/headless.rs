@@ -123,6 +123,7 @@ impl Headless {
             }
             next = if self.session.boxes.is_busy() { actions.recv().await } else { None };
         }
+        runs.finish().await;
     }
 
     /// The page's own diagnostics, and one for each quote of a measure that its box did not take.

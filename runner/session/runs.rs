@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tokio::sync::{mpsc, watch};
-use tokio::task::AbortHandle;
+use tokio::task::{AbortHandle, JoinSet};
 
 use super::{Action, Effect, RunId};
 use crate::script::Controls;
@@ -14,14 +14,15 @@ use crate::worker::Pool;
 pub struct Runs {
     pool: Arc<Pool>,
     actions: mpsc::UnboundedSender<Action>,
-    tasks: HashMap<RunId, (AbortHandle, watch::Sender<Controls>)>,
+    tasks: JoinSet<()>,
+    handles: HashMap<RunId, (AbortHandle, watch::Sender<Controls>)>,
 }
 
 impl Runs {
     /// Events arrive as actions. The limits on a box's output are what bound the channel.
     pub fn new(pool: Arc<Pool>) -> (Self, mpsc::UnboundedReceiver<Action>) {
         let (actions, receiver) = mpsc::unbounded_channel();
-        (Self { pool, actions, tasks: HashMap::new() }, receiver)
+        (Self { pool, actions, tasks: JoinSet::new(), handles: HashMap::new() }, receiver)
     }
 
     /// Gives back an effect of any other kind.
@@ -31,22 +32,23 @@ impl Runs {
                 let (pool, actions) = (self.pool.clone(), self.actions.clone());
                 let sink = move |event| drop(actions.send(Action::Event(run, event)));
                 let (tell, told) = watch::channel(Controls::default());
-                let task = tokio::spawn(async move { pool.run(request, terms, told, sink).await });
-                self.tasks.retain(|_, (task, _)| !task.is_finished());
-                self.tasks.insert(run, (task.abort_handle(), tell));
+                while self.tasks.try_join_next().is_some() {}
+                self.handles.retain(|_, (task, _)| !task.is_finished());
+                let task =
+                    self.tasks.spawn(async move { pool.run(request, terms, told, sink).await });
+                self.handles.insert(run, (task, tell));
             }
             Effect::Tell(run, controls) => {
-                _ = self.tasks.get(&run).map(|(_, tell)| tell.send_replace(controls))
+                _ = self.handles.get(&run).map(|(_, tell)| tell.send_replace(controls))
             }
-            Effect::Kill(run) => _ = self.tasks.remove(&run).map(|(task, _)| task.abort()),
+            Effect::Kill(run) => _ = self.handles.remove(&run).map(|(task, _)| task.abort()),
             other => return Some(other),
         }
         None
     }
-}
 
-impl Drop for Runs {
-    fn drop(&mut self) {
-        self.tasks.values().for_each(|(task, _)| task.abort());
+    /// Waits for every run to end, and to be written to the cache.
+    pub async fn finish(mut self) {
+        while self.tasks.join_next().await.is_some() {}
     }
 }

@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use super::Request;
@@ -23,7 +23,7 @@ pub struct Cache {
     /// Tells this binary from any other.
     build: String,
     /// Bytes that may be written before the folder is next trimmed.
-    credit: AtomicU64,
+    credit: Mutex<u64>,
 }
 
 impl Cache {
@@ -40,7 +40,7 @@ impl Cache {
         let program = std::env::current_exe()?.metadata()?;
         let build =
             format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified()?);
-        Ok(folder.map(|folder| Self { folder, limit, build, credit: 0.into() }))
+        Ok(folder.map(|folder| Self { folder, limit, build, credit: Mutex::new(0) }))
     }
 
     /// The limit on memory counts, since a lower one can turn a result into an error.
@@ -67,9 +67,22 @@ impl Cache {
         })
     }
 
-    /// Whether a run that has this event may be kept. A time would be out of date, and an error may be the machine's.
-    pub fn allows(event: &Event) -> bool {
-        !matches!(event, Event::Error(_) | Event::Timing { .. } | Event::Device { .. })
+    /// Adds an event to what will be stored of a run. Some rule the whole run out: a time would be
+    /// out of date, and an error may be the machine's.
+    pub fn keep(kept: &mut Option<Vec<Event>>, event: &Event) {
+        let Some(events) = kept else { return };
+        match event {
+            Event::Error(_) | Event::Timing { .. } | Event::Device { .. } => *kept = None,
+            Event::Progress { .. } => {}
+            Event::Tail { .. } => {
+                events.pop_if(|last| matches!(last, Event::Tail { .. }));
+                events.push(event.clone());
+            }
+            Event::Done { seconds, .. } => {
+                events.push(Event::Done { seconds: *seconds, cached: true })
+            }
+            _ => events.push(event.clone()),
+        }
     }
 
     /// A failure costs only the entry.
@@ -80,9 +93,13 @@ impl Cache {
             return Ok(());
         }
         fs::create_dir_all(&self.folder)?;
-        if self.credit.fetch_update(Relaxed, Relaxed, |credit| credit.checked_sub(size)).is_err() {
+        // The lock is held to the end, so that no entry lands uncounted behind a trim.
+        let mut credit = self.credit.lock().unwrap_or_else(PoisonError::into_inner);
+        if size <= *credit {
+            *credit -= size;
+        } else {
             self.trim(self.limit - margin - size)?;
-            self.credit.store(margin, Relaxed);
+            *credit = margin;
         }
         // A temporary file is private to its owner, and stays so.
         let mut file =

@@ -33,7 +33,9 @@ pub struct Pool {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Terms {
+    /// The time limit applies.
     pub timed: bool,
+    /// The run is kept in the cache, but not taken from it.
     pub fresh: bool,
 }
 
@@ -59,8 +61,8 @@ impl Pool {
         Ok(pool)
     }
 
-    /// Always ends with [`Event::Done`]. Dropping the future kills the worker, whatever it is doing.
-    /// A `fresh` run is kept in the cache, but not taken from it.
+    /// The last event is always [`Event::Done`], and the cache is written after it. Dropping the
+    /// future kills the worker, whatever it is doing.
     pub async fn run(
         &self,
         mut request: Request,
@@ -81,17 +83,7 @@ impl Pool {
         }
         let mut kept = cache.as_ref().map(|_| Vec::new());
         let mut sink = |event: Event| {
-            kept.take_if(|_| !Cache::allows(&event));
-            if let Some(kept) = kept.as_mut().filter(|_| !matches!(event, Event::Progress { .. })) {
-                kept.pop_if(|last| {
-                    matches!((last, &event), (Event::Tail { .. }, Event::Tail { .. }))
-                });
-                kept.push(if let Event::Done { seconds, .. } = event {
-                    Event::Done { seconds, cached: true }
-                } else {
-                    event.clone()
-                });
-            }
+            Cache::keep(&mut kept, &event);
             sink(event);
         };
         let work = self.attempt(request, controls, &mut sink);
@@ -106,8 +98,7 @@ impl Pool {
         });
         sink(Event::Done { seconds, cached: false });
         if let Some(((cache, entry), events)) = cache.zip(entry).zip(kept) {
-            // Here, because a command may end as soon as this task waits.
-            let _ = cache.store(&entry, &events);
+            let _ = spawn_blocking(move || cache.store(&entry, &events)).await;
         }
     }
 
