@@ -48,10 +48,9 @@ pub struct Run {
 
 impl Run {
     pub async fn execute(self) -> Verdict {
-        anyhow::ensure!(
-            !self.clips.contains(&export::ClipFormat::Mp4) || export::has_ffmpeg(),
-            "MP4 needs ffmpeg on the PATH"
-        );
+        if self.clips.contains(&export::ClipFormat::Mp4) {
+            export::ffmpeg()?;
+        }
         let mut page = self.resources.open(&self.document, self.frames, self.caching.wanted())?;
         let indices = self.chosen(&page)?;
         indices.iter().for_each(|&index| page.set(index, &self.set.iter().cloned().collect()));

@@ -9,7 +9,7 @@ mod video;
 use anyhow::Result;
 pub use raster::distance;
 pub use shrink::{MEDIA_TYPE as THUMBNAIL_TYPE, thumbnail};
-pub use video::has_ffmpeg;
+pub use video::ffmpeg;
 
 use crate::events::{Drawn, Figure, Panel};
 

@@ -1,7 +1,9 @@
 //! A clip as a GIF or an MP4.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::gif::{GifEncoder, Repeat};
@@ -12,8 +14,10 @@ use super::raster::Sheet;
 /// GIF counts in hundredths of a second, and browsers slow down any frame under two.
 const SHORTEST: f64 = 2.0;
 
-pub fn has_ffmpeg() -> bool {
-    which::which("ffmpeg").is_ok()
+/// The PATH is searched only once.
+pub fn ffmpeg() -> Result<&'static Path> {
+    static FOUND: LazyLock<Option<PathBuf>> = LazyLock::new(|| which::which("ffmpeg").ok());
+    FOUND.as_deref().context("MP4 needs ffmpeg on the PATH")
 }
 
 /// It plays for as long as the clip. A fast one loses frames to do so.
@@ -42,16 +46,13 @@ pub fn gif(sheet: &Sheet) -> Result<Vec<u8>> {
 
 /// H.264, padded to even sides.
 pub fn mp4(sheet: &Sheet) -> Result<Vec<u8>> {
-    let (program, folder) = (
-        which::which("ffmpeg").ok().context("MP4 needs ffmpeg on the PATH")?,
-        tempfile::tempdir()?,
-    );
+    let (program, folder) = (ffmpeg()?, tempfile::tempdir()?);
     let [video, log] = ["clip.mp4", "log"].map(|name| folder.path().join(name));
     let (size, rate) = (
         format!("{}x{}", sheet.size[0], sheet.size[1]),
         (1.0 / sheet.delay.unwrap_or(1.0)).to_string(),
     );
-    let mut ffmpeg = Command::new(program)
+    let mut child = Command::new(program)
         .args([
             "-v", "error", "-f", "rawvideo", "-pix_fmt", "rgb24", "-s", &size, "-r", &rate, "-i",
             "-",
@@ -71,9 +72,9 @@ pub fn mp4(sheet: &Sheet) -> Result<Vec<u8>> {
         .stdout(Stdio::null())
         .stderr(std::fs::File::create(&log)?)
         .spawn()?;
-    let mut input = ffmpeg.stdin.take().context("it is piped")?;
+    let mut input = child.stdin.take().context("it is piped")?;
     let sent = sheet.pictures().try_for_each(|picture| anyhow::Ok(input.write_all(&picture?)?));
     drop(input);
-    ensure!(ffmpeg.wait()?.success(), "ffmpeg failed: {}", std::fs::read_to_string(log)?.trim());
+    ensure!(child.wait()?.success(), "ffmpeg failed: {}", std::fs::read_to_string(log)?.trim());
     sent.and_then(|()| Ok(std::fs::read(video)?))
 }

@@ -70,7 +70,7 @@ async fn converse(socket: WebSocket, page: &OpenPage) {
         let mut updates = vec![Update::Hello {
             session: page.id.clone(),
             key: Drafts::key(&page.path),
-            mp4: crate::export::has_ffmpeg(),
+            mp4: crate::export::ffmpeg().is_ok(),
         }];
         loop {
             changed.mark_unchanged();
