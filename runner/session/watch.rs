@@ -1,7 +1,6 @@
 //! Notices when a page's file, or one that its boxes read, may have changed.
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +13,6 @@ const SETTLE: Duration = Duration::from_millis(25);
 /// Folders are watched, not files, because many editors save by renaming a new file into place.
 pub struct Watch {
     watcher: RecommendedWatcher,
-    folders: HashSet<PathBuf>,
     signal: Signal,
 }
 
@@ -30,16 +28,17 @@ impl Watch {
                 raised.0.notify_one();
             }
         })?;
-        Ok((Self { watcher, folders: HashSet::new(), signal: signal.clone() }, signal))
+        Ok((Self { watcher, signal: signal.clone() }, signal))
     }
 
     /// Watches every folder from `root` down to a file, since any of them may yet be made or replaced.
     pub fn add(&mut self, file: &Path, root: &Path) -> notify::Result<()> {
-        self.folders.retain(|folder| folder.is_dir());
+        // Only the watcher knows that a folder has been replaced, which ends its watch.
+        let watched = self.watcher.watched_paths()?;
         for folder in
             file.ancestors().skip(1).filter(|folder| folder.starts_with(root) && folder.is_dir())
         {
-            if self.folders.insert(folder.into()) {
+            if watched.iter().all(|known| known.path != folder) {
                 self.watcher.watch(folder, RecursiveMode::NonRecursive)?;
                 // The file may have changed before the watch began.
                 self.signal.0.notify_one();

@@ -110,6 +110,25 @@ fn a_changed_or_deleted_import_reruns_its_users() {
 }
 
 #[test]
+fn a_folder_that_is_replaced_is_still_followed() {
+    let project = Project::page(fence("a", "import \"lib/deep/x\" as x; print(x::n);"));
+    project
+        .write("lib/deep/x.rhai", "export let n = 1;")
+        .write("new/deep/x.rhai", "export let n = 2;");
+    let server = Server::start(&project);
+    let mut reader = server.open("page.md");
+    reader.prints(0, &["1"]);
+    for (from, to) in [("lib", "old"), ("new", "lib")] {
+        std::fs::rename(project.path(from), project.path(to)).unwrap();
+    }
+    reader.prints(0, &["2"]);
+    for number in ["3", "4"] {
+        project.write("lib/deep/x.rhai", format!("export let n = {number};"));
+        reader.prints(0, &[number]);
+    }
+}
+
+#[test]
 fn a_reader_who_drops_out_gets_every_line_once() {
     let (_project, server, mut reader) =
         open(&fence("a", "for n in 0..100 { print(n); life(#{ size: 256 }).step(2000).steps; }"));
