@@ -1,6 +1,6 @@
 //! A problem at a place in a file, and how a terminal shows it.
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet, normalize_untrusted_str};
 use serde::Serialize;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -50,10 +50,12 @@ impl Diagnostic {
             .line_start(self.line)
             .path(self.file.as_deref().unwrap_or(file))
             .annotation(AnnotationKind::Primary.span(start..start + word));
+        // A hint may quote a box, and unlike the rest it would reach the terminal as it is.
+        let hint = self.hint.as_deref().map(normalize_untrusted_str);
         let report = Level::ERROR
             .primary_title(&self.message)
             .elements((self.line > 0).then_some(snippet))
-            .elements(self.hint.iter().map(|hint| Level::HELP.message(hint)));
+            .elements(hint.map(|hint| Level::HELP.message(hint)));
         Renderer::styled().render(&[report])
     }
 }

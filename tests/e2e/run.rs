@@ -186,6 +186,23 @@ fn a_box_cannot_drive_the_terminal() {
 }
 
 #[test]
+fn a_hint_that_quotes_a_box_cannot_drive_the_terminal() {
+    let project =
+        Project::page(fence("a", "measure(\"\\x1b]0;title\\x07\", 1);") + "{{ a.other }}");
+    let output = project
+        .command(&["run", "page.md"])
+        .env_remove("NO_COLOR")
+        .env("CLICOLOR_FORCE", "1")
+        .output()
+        .unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        errors.contains("]0;title") && !errors.contains("\x1b]") && !errors.contains('\x07'),
+        "{errors:?}"
+    );
+}
+
+#[test]
 fn doc_shows_an_entry() {
     Project::new().orbium(&["doc", "animate"]).exits(0).says("`ramp`");
     Project::new().orbium(&["doc", "animat"]).exits(2).says("did you mean `animate`?");
