@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Verdict, terminal};
-use crate::diagnostic::{Diagnostic, suggest};
+use crate::diagnostic::{Diagnostic, nearest};
 use crate::document::{self, Page};
 use crate::events::{Fault, Origin};
 use crate::files;
@@ -47,8 +47,7 @@ fn problems(path: &Path) -> Result<Vec<Diagnostic>> {
         let checked = script::check(Origin::Own, &document::script(&code_box.code));
         let files = checked.imports.into_iter().filter(|(name, _)| page.find(name).is_none());
         let faults = files.flat_map(|(name, missing)| {
-            let hint = crate::diagnostic::nearest(&name, page.names())
-                .map(|near| format!("did you mean `{near}`?"));
+            let hint = nearest(&name, page.names()).map(|near| format!("did you mean `{near}`?"));
             imported(&access, Path::new(""), &name, Fault { hint, ..missing }, &mut seen)
         });
         found.extend(checked.faults.into_iter().chain(faults).map(
@@ -65,15 +64,11 @@ fn problems(path: &Path) -> Result<Vec<Diagnostic>> {
         ));
         measures.push(checked.measures);
     }
-    found.extend(page.quotes().filter_map(|(quote, report)| {
-        let names = measures[page.find(&quote.code_box)?]
-            .as_ref()
-            .filter(|names| !names.contains(&quote.measure))?;
-        Some(
-            report(quote.unmeasured())
-                .with_hint(suggest(&quote.measure, names.iter().map(String::as_str))),
-        )
-    }));
+    found.extend(
+        page.unmeasured(|index| {
+            Some(measures[index].as_ref()?.iter().map(String::as_str).collect())
+        }),
+    );
     Ok(found)
 }
 

@@ -30,12 +30,6 @@ pub struct Quote {
     pub digits: Option<u8>,
 }
 
-impl Quote {
-    pub fn unmeasured(&self) -> String {
-        format!("the box `{}` does not measure `{}`", self.code_box, self.measure)
-    }
-}
-
 impl Inline {
     pub fn quote(&self) -> Option<&Quote> {
         match &self.content {

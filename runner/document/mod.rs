@@ -21,9 +21,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Options, Parser};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, suggest};
 pub use boxes::{CodeBox, Kind};
-pub use inline::Quote;
 use lines::Lines;
 pub use marker::script;
 pub use outline::Heading;
@@ -88,11 +87,26 @@ impl Page {
         candidates.filter(|&index| self.boxes[index].kind == Kind::Static).take(3).collect()
     }
 
-    /// Each `{{ box.measure }}`, with a way to report a problem with it.
-    pub fn quotes(&self) -> impl Iterator<Item = (&Quote, impl Fn(String) -> Diagnostic)> {
-        self.inlines.iter().filter_map(|inline| {
-            Some((inline.quote()?, |message| self.source.diagnostic(inline.span.start, message)))
-        })
+    /// A diagnostic for each `{{ box.measure }}` that its box does not take. `measures` names those
+    /// of the box at an index, if they are all known.
+    pub fn unmeasured<'a>(
+        &self,
+        measures: impl Fn(usize) -> Option<Vec<&'a str>>,
+    ) -> Vec<Diagnostic> {
+        let judge = |inline: &inline::Inline| {
+            let inline::Quote { code_box, measure, .. } = inline.quote()?;
+            let taken = measures(self.find(code_box)?)?;
+            if taken.contains(&measure.as_str()) {
+                return None;
+            }
+            let message = format!("the box `{code_box}` does not measure `{measure}`");
+            Some(
+                self.source
+                    .diagnostic(inline.span.start, message)
+                    .with_hint(suggest(measure, taken)),
+            )
+        };
+        self.inlines.iter().filter_map(judge).collect()
     }
 
     /// A diagnostic at a line and column of a box's code, both counted from 1.

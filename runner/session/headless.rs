@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::runs::Runs;
 use super::view::{Cursor, Update};
 use super::{Action, Draft, Session, Settings, Status};
-use crate::diagnostic::{Diagnostic, suggest};
+use crate::diagnostic::Diagnostic;
 use crate::document::{Kind, Page};
 use crate::events::{Event, Origin, Output, Place};
 use crate::files::{self, Folder};
@@ -128,15 +128,10 @@ impl Headless {
 
     /// The page's own diagnostics, and one for each quote of a measure that its box did not take.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let unmeasured = self.page().quotes().filter_map(|(quote, report)| {
-            let output = self.output(self.page().find(&quote.code_box)?);
-            let missing = output.seconds().is_some()
-                && output.fault().is_none()
-                && output.measure(&quote.measure).is_none();
-            missing.then(|| {
-                let hint = suggest(&quote.measure, output.measures().map(|(name, _)| name));
-                report(quote.unmeasured()).with_hint(hint)
-            })
+        let unmeasured = self.page().unmeasured(|index| {
+            let output = self.output(index);
+            let is_complete = output.seconds().is_some() && output.fault().is_none();
+            is_complete.then(|| output.measures().map(|(name, _)| name).collect())
         });
         self.page().diagnostics.iter().cloned().chain(unmeasured).collect()
     }
