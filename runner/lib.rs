@@ -18,6 +18,7 @@ mod script;
 mod server;
 mod session;
 mod transcript;
+mod yaml;
 
 #[cfg(fuzzing)]
 pub use session::fuzzing::converse;

@@ -9,7 +9,7 @@ use super::{Caching, Resources, Verdict, terminal};
 use crate::diagnostic::suggest;
 use crate::events::{Event, Figure, Output, Value};
 use crate::session::headless::{FRAMES, Headless};
-use crate::{export, files};
+use crate::{export, files, yaml};
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -136,7 +136,7 @@ impl Run {
 
 fn input(text: &str) -> Result<(String, Value), String> {
     let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
-    Ok((name.into(), crate::transcript::yaml::parse(value).map_err(|problem| problem.message)?))
+    Ok((name.into(), yaml::parse(value).map_err(|problem| problem.message)?))
 }
 
 fn status(output: &Output) -> &'static str {

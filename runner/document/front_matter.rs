@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Source;
-use crate::transcript::yaml;
+use crate::yaml;
 
 /// Other keys are left to the other tools that read the file.
 #[derive(Default, Deserialize)]

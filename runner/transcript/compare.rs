@@ -6,10 +6,10 @@ use super::format::{Expected, Picture, Step, Transcript};
 use super::record::exact;
 use super::report::{Contrast, Side};
 use super::splice::{self, Splice};
-use super::yaml::{self, Node};
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::events::{Drawn, Figure, Output};
 use crate::export;
+use crate::yaml::{self, Node};
 
 pub struct Difference {
     /// In the transcript.

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::yaml::{self, Node};
 use crate::diagnostic::Diagnostic;
 use crate::events::Value;
+use crate::yaml::{self, Node};
 
 pub struct Transcript {
     pub document: String,

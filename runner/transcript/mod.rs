@@ -7,7 +7,6 @@ mod record;
 mod replay;
 pub mod report;
 mod splice;
-pub mod yaml;
 
 pub use record::{is_recorded, record};
 pub use replay::{Case, Replay};

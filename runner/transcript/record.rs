@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::format::{Expected, Picture, Transcript};
 use super::splice;
-use super::yaml::{flow, quoted, word};
 use crate::events::{Output, Value};
+use crate::yaml::{flow, quoted, word};
 
 /// `document` is the path from the transcript's folder.
 pub fn record<'a>(

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::yaml::Node;
+use crate::yaml::Node;
 
 pub struct Splice(Range<usize>, String);
 

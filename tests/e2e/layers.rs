@@ -5,7 +5,7 @@ use std::path::Path;
 /// Each folder, and the names that its code may not use.
 const FORBIDDEN: [(&str, &[&str]); 9] = [
     ("kernels/src", &["rhai::", "pulldown_cmark", "tokio::", "std::fs"]),
-    ("runner/document", &["rhai::", "worker::", "session::", "crate::script"]),
+    ("runner/document", &["rhai::", "worker::", "session::", "transcript::", "crate::script"]),
     ("runner/script", &["axum::", "server::", "transcript::", "session::"]),
     ("runner/worker", &["document::", "session::"]),
     ("runner/events", &["axum::", "server::", "transcript::", "session::", "cli::"]),
