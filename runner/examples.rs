@@ -6,8 +6,6 @@ use std::path::Path;
 use crate::diagnostic::suggest;
 use crate::files;
 
-pub const EXTENSIONS: [&str; 2] = ["md", "markdown"];
-
 /// In the order to read them.
 pub const NAMES: [&str; 12] = [
     "tour.md",
@@ -34,9 +32,7 @@ pub fn text(name: &str) -> Option<String> {
 
 /// Makes a page that is not there yet: a short one, or a copy of an example.
 pub fn create(path: &Path, example: Option<&str>) -> io::Result<()> {
-    if !files::has_extension(path, &EXTENSIONS) {
-        return Err(io::Error::other("a page's name must end in .md"));
-    }
+    files::require_page(path)?;
     let contents = match example.map(|name| name.trim_end_matches(".md")) {
         Some(name) => text(&format!("{name}.md")).ok_or_else(|| {
             let hint = suggest(name, NAMES.map(|name| name.trim_end_matches(".md")));

@@ -11,6 +11,8 @@ pub const MAX_TEXT_BYTES: usize = 8 << 20;
 /// The most that a file of patterns or other data may hold.
 pub const MAX_DATA_BYTES: usize = 64 << 20;
 
+pub const PAGE_EXTENSIONS: [&str; 2] = ["md", "markdown"];
+
 /// A folder that reads are confined to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Folder(PathBuf);
@@ -80,6 +82,14 @@ pub fn find(folder: &Path, extensions: &[&str]) -> impl Iterator<Item = PathBuf>
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+pub fn is_page(path: &Path) -> bool {
+    has_extension(path, &PAGE_EXTENSIONS)
+}
+
+pub fn require_page(path: &Path) -> io::Result<()> {
+    if is_page(path) { Ok(()) } else { Err(io::Error::other("a page's name must end in .md")) }
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {

@@ -48,7 +48,7 @@ impl Card {
         });
         Self {
             path: path.into(),
-            href: format!("/page/{}", in_url(path)),
+            href: address(path),
             thumbnail,
             title: page.title,
             summary,
@@ -58,6 +58,11 @@ impl Card {
             problem: text.err().map(|error| error.to_string()),
         }
     }
+}
+
+/// Where the server shows a page.
+pub fn address(path: &str) -> String {
+    format!("/page/{}", in_url(path))
 }
 
 pub fn in_url(path: &str) -> String {

@@ -48,11 +48,9 @@ impl Export {
         let (root, mut cards, mut all_held) = (Folder::new(&self.path)?, Vec::<Card>::new(), true);
         let pages = super::pages(std::slice::from_ref(&self.path))?;
         let name = |path: &Path| files::route(&self.path, path);
-        let target =
-            |name: &str| format!("{}.html", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
         let targets = pages
             .iter()
-            .map(|path| Ok(target(&name(path)?).to_lowercase()))
+            .map(|path| Ok(html::file_name(&name(path)?).to_lowercase()))
             .collect::<Result<indexmap::IndexSet<_>>>()?;
         ensure!(targets.len() == pages.len(), "two pages would be exported under one name");
         // A page called index.md is the site's front page, and the list goes beside it.
@@ -69,11 +67,12 @@ impl Export {
             let page =
                 Headless::within(&root, &root.path().join(&name), &text, self.frames, pool.clone());
             let home = "../".repeat(name.matches('/').count()) + index.as_str();
-            let (held, thumbnail) =
-                self.page(page, &path, &self.output.join(target(&name)), Some(home)).await?;
+            let (held, thumbnail) = self
+                .page(page, &path, &self.output.join(html::file_name(&name)), Some(home))
+                .await?;
             let card = cards.push_mut(Card::new(&name, Ok(text), false));
             (card.href, card.thumbnail) = (
-                gallery::in_url(&target(&name)),
+                gallery::in_url(&html::file_name(&name)),
                 thumbnail.map(|bytes| html::data_url(export::THUMBNAIL_TYPE, &bytes)),
             );
             all_held &= held;

@@ -146,7 +146,7 @@ impl Resources {
 }
 
 fn pages(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    gather(paths, &examples::EXTENSIONS, "pages")
+    gather(paths, &files::PAGE_EXTENSIONS, "pages")
 }
 
 /// The files that are named, and those with one of the extensions in the folders that are, each once.

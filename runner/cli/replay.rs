@@ -80,7 +80,7 @@ impl Replay {
 
     fn transcripts(&self) -> Result<Vec<PathBuf>> {
         let all = super::gather(&self.paths, &["yaml", "yml"], "transcripts")?;
-        if let Some(page) = all.iter().find(|path| files::has_extension(path, &["md"])) {
+        if let Some(page) = all.iter().find(|path| files::is_page(path)) {
             anyhow::bail!("{} is a page; `orbium record` makes a transcript of it", page.display());
         }
         Ok(all.into_iter().skip(self.shard.0 - 1).step_by(self.shard.1).collect())

@@ -17,10 +17,10 @@ use serde::Serialize;
 use super::shrink;
 use crate::bundle::{self, Bundle};
 use crate::events::{Event, Figure};
+use crate::files;
 use crate::gallery::Gallery;
 use crate::script::Access;
 use crate::session::view::Update;
-use crate::{examples, files};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -67,11 +67,16 @@ pub fn index(gallery: Gallery) -> Result<String> {
     write(&gallery.folder.clone(), &Recording::Index { gallery })
 }
 
+/// What a page is called in a site.
+pub fn file_name(page: &str) -> String {
+    format!("{}.html", page.rsplit_once('.').map_or(page, |(stem, _)| stem))
+}
+
 /// What a relative address in prose becomes: a picture is taken in, and in a site, a page is its export.
 pub fn address(url: &str, access: &Access, in_site: bool) -> String {
     let (path, rest) = url.split_at(url.find(['#', '?']).unwrap_or(url.len()));
-    if in_site && files::has_extension(path.as_ref(), &examples::EXTENSIONS) {
-        return format!("{}.html{rest}", path.rsplit_once('.').map_or(path, |(stem, _)| stem));
+    if in_site && files::is_page(path.as_ref()) {
+        return file_name(path) + rest;
     }
     let picture = || {
         let real = access

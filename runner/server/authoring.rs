@@ -38,14 +38,9 @@ pub async fn new_page(
     State(library): State<Arc<Library>>,
     Json(Wanted { name, from }): Json<Wanted>,
 ) -> Response {
-    let name = if files::has_extension(name.as_ref(), &examples::EXTENSIONS) {
-        name
-    } else {
-        format!("{name}.md")
-    };
+    let name = if files::is_page(name.as_ref()) { name } else { format!("{name}.md") };
     answer(move || {
-        examples::create(&library.locate(&name)?, from.as_deref())
-            .map(|()| format!("/page/{}", gallery::in_url(&name)))
+        examples::create(&library.locate(&name)?, from.as_deref()).map(|()| gallery::address(&name))
     })
     .await
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use crate::examples::{self, EXTENSIONS, text as example};
+use crate::examples::{self, text as example};
 use crate::files::{self, Folder};
 use crate::gallery::{Card, Gallery};
 use crate::session::headless::Headless;
@@ -58,7 +58,7 @@ impl Library {
     pub fn gallery(&self) -> Gallery {
         let mut names: Vec<_> = match &self.only {
             Some(name) => vec![name.clone()],
-            None => files::find(self.root.path(), &EXTENSIONS)
+            None => files::find(self.root.path(), &files::PAGE_EXTENSIONS)
                 .take(MAX_LISTED + 1)
                 .map(|path| self.root.relative(&path))
                 .collect(),
@@ -120,14 +120,10 @@ impl Library {
 
     pub fn locate(&self, name: &str) -> io::Result<PathBuf> {
         let path = self.root.resolve(Path::new(name))?;
-        let offered = match &self.only {
-            Some(only) => name == only || example(name).is_some(),
-            None => true,
-        };
-        match (files::has_extension(&path, &EXTENSIONS), offered) {
-            (true, true) => Ok(path),
-            (false, _) => Err(io::Error::other("a page's name must end in .md")),
-            (_, false) => Err(io::Error::other("only one page is being served")),
+        files::require_page(&path)?;
+        if self.only.as_deref().is_some_and(|only| name != only && example(name).is_none()) {
+            return Err(io::Error::other("only one page is being served"));
         }
+        Ok(path)
     }
 }

@@ -56,9 +56,8 @@ impl Server {
     }
 
     fn url_with(&self, token: &str) -> String {
-        let page =
-            self.library.only_page().map(|name| format!("page/{}", crate::gallery::in_url(name)));
-        format!("http://127.0.0.1:{}/{}?token={token}", self.guard.port, page.unwrap_or_default())
+        let path = self.library.only_page().map_or_else(|| "/".into(), crate::gallery::address);
+        format!("http://127.0.0.1:{}{path}?token={token}", self.guard.port)
     }
 }
 
