@@ -13,7 +13,8 @@ use tokio::task::spawn_blocking;
 
 use super::Library;
 use crate::events::Origin;
-use crate::{document, examples, files, gallery, script};
+use crate::files::{self, Folder};
+use crate::{document, examples, gallery, script};
 
 /// The extensions that may be dropped on a page, and a box that shows such a file.
 const DROPPED: [(&[&str], &str); 2] = [
@@ -26,6 +27,8 @@ const DROPPED: [(&[&str], &str); 2] = [
         "let colony = ant_colony(#{ file: {file} }).step(50);\nmeasure(\"tour\", colony.best_length);\nshow(colony);",
     ),
 ];
+const NOT_DROPPED: &str =
+    "only Life patterns (.rle, .cells, .lif, .life, .mc) and TSPLIB maps (.tsp) can be dropped";
 
 #[derive(Deserialize)]
 pub struct Wanted {
@@ -45,7 +48,7 @@ pub async fn new_page(
     .await
 }
 
-/// Puts a file beside a page, and answers with the code of a box that uses it. No file is written over.
+/// Puts a file beside a page, and answers with the code of a box that uses it.
 pub async fn keep_file(
     State(library): State<Arc<Library>>,
     Path(page): Path<String>,
@@ -53,20 +56,11 @@ pub async fn keep_file(
     contents: Bytes,
 ) -> Response {
     answer(move || {
-        let code = DROPPED.iter().find(|(extensions, _)| files::has_extension(name.as_ref(), extensions)).map(|(_, code)| code);
-        let code = code.ok_or_else(|| io::Error::other("only Life patterns (.rle, .cells, .lif, .life, .mc) and TSPLIB maps (.tsp) can be dropped"))?;
-        let plain = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "-");
-        let (stem, extension, folder) = (plain(FilePath::new(&name).file_stem()), plain(FilePath::new(&name).extension()), library.locate(&page)?);
-        for number in 1..1000 {
-            let name = if number == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{number}.{extension}") };
-            let path = library.root.resolve(&folder.with_file_name(&name))?;
-            match files::create(&path, &contents) {
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
-                Err(_) if files::read_bytes(&path, files::MAX_DATA_BYTES).ok().as_deref() != Some(&contents) => {}
-                _ => return Ok(format!(":::static\n{}", code.replace("{file}", &format!("\"{name}\"")))),
-            }
-        }
-        Err(io::Error::other("too many files have that name"))
+        let name = FilePath::new(&name);
+        let known = DROPPED.iter().find(|(extensions, _)| files::has_extension(name, extensions));
+        let (_, code) = known.ok_or_else(|| io::Error::other(NOT_DROPPED))?;
+        let kept = put_beside(&library.root, &library.locate(&page)?, name, &contents)?;
+        Ok(format!(":::static\n{}", code.replace("{file}", &format!("\"{kept}\""))))
     })
     .await
 }
@@ -75,6 +69,32 @@ pub async fn check(code: String) -> Response {
     let faults =
         spawn_blocking(move || Json(script::check(Origin::Own, &document::script(&code)).faults));
     faults.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR).into_response()
+}
+
+/// Gives the name that the file has there. Nothing is written over, and a copy that is there already is used.
+fn put_beside(
+    root: &Folder,
+    page: &FilePath,
+    name: &FilePath,
+    contents: &[u8],
+) -> io::Result<String> {
+    let [stem, extension] = [name.file_stem(), name.extension()].map(|part| {
+        let part = part.unwrap_or_default().to_string_lossy();
+        part.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "-")
+    });
+    for number in 1..1000 {
+        let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+        let name = format!("{stem}{suffix}.{extension}");
+        let path = root.resolve(&page.with_file_name(&name))?;
+        let is_copy =
+            || files::read_bytes(&path, files::MAX_DATA_BYTES).is_ok_and(|found| found == contents);
+        match files::create(&path, contents) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+            Err(_) if !is_copy() => {}
+            _ => return Ok(name),
+        }
+    }
+    Err(io::Error::other("too many files have that name"))
 }
 
 async fn answer(work: impl FnOnce() -> io::Result<String> + Send + 'static) -> Response {
