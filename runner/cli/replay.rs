@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
 
-use super::run::duration;
 use super::{Resources, Verdict, terminal};
 use crate::diagnostic::Diagnostic;
 use crate::{files, transcript};
@@ -100,7 +99,7 @@ fn summary(replay: &transcript::Replay, seconds: f64) -> String {
         (false, false) => "FAILED",
         (false, true) => "updated, and still FAILED",
     };
-    format!("{}{verdict} {path} ({})", failures.collect::<String>(), duration(seconds))
+    format!("{}{verdict} {path} ({})", failures.collect::<String>(), terminal::duration(seconds))
 }
 
 fn shard(text: &str) -> Result<(usize, usize), String> {

@@ -123,7 +123,7 @@ impl Run {
             "── {} (line {}, {}{})",
             code_box.name,
             code_box.line(),
-            duration(output.seconds().unwrap_or(0.0)),
+            terminal::duration(output.seconds().unwrap_or(0.0)),
             if output.is_cached() { ", cached" } else { "" }
         );
         terminal::say(&terminal::plain(
@@ -183,7 +183,7 @@ fn lines(output: &Output) -> Vec<String> {
                 lines.push(format!("{} {claim}", if *holds { '✓' } else { '✗' }))
             }
             Event::Timing { label, seconds } => {
-                lines.push(format!("{label} took {}", duration(*seconds)))
+                lines.push(format!("{label} took {}", terminal::duration(*seconds)))
             }
             Event::Device { name, .. } => lines.push(format!("on {name}")),
             Event::Figure { caption, .. } => {
@@ -228,8 +228,4 @@ fn write_figures(
         }
     }
     Ok(())
-}
-
-pub fn duration(seconds: f64) -> String {
-    if seconds < 1.0 { format!("{:.1} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
 }

@@ -35,6 +35,10 @@ pub fn plain(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+pub fn duration(seconds: f64) -> String {
+    if seconds < 1.0 { format!("{:.1} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
+}
+
 /// It draws only on a terminal.
 pub fn progress(count: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed} {wide_msg}")

@@ -10,9 +10,8 @@ use crate::yaml;
 pub struct FrontMatter {
     pub title: Option<String>,
     pub summary: Option<String>,
-    /// The name of a box.
-    #[serde(rename = "cover_box")]
-    pub thumbnail: Option<String>,
+    /// The name of the box that draws the page's thumbnail.
+    pub cover_box: Option<String>,
 }
 
 pub fn take(source: &mut Source) -> FrontMatter {

@@ -32,7 +32,7 @@ pub const MAX_BOXES: usize = 5000;
 pub struct Page {
     pub title: Option<String>,
     pub summary: Option<String>,
-    thumbnail: Option<String>,
+    cover_box: Option<String>,
     pub headings: Vec<Heading>,
     pub boxes: Vec<CodeBox>,
     /// In order of line.
@@ -57,7 +57,7 @@ impl Page {
                 .title
                 .or_else(|| outline.headings.first().map(|heading| heading.text.clone())),
             summary: front.summary.or(outline.first_paragraph),
-            thumbnail: front.thumbnail,
+            cover_box: front.cover_box,
             headings: outline.headings,
             boxes: outline.boxes,
             diagnostics,
@@ -83,7 +83,7 @@ impl Page {
     /// The boxes to try, in turn, for a thumbnail.
     pub fn pictured(&self) -> Vec<usize> {
         let candidates =
-            self.thumbnail.iter().filter_map(|name| self.find(name)).chain(0..self.boxes.len());
+            self.cover_box.iter().filter_map(|name| self.find(name)).chain(0..self.boxes.len());
         candidates.filter(|&index| self.boxes[index].kind == Kind::Static).take(3).collect()
     }
 
