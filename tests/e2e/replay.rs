@@ -249,3 +249,10 @@ fn shards_share_the_transcripts_out() {
     project.orbium(&["replay", ".", "--shard", "2/2"]).says("b.yml").says("1 passed");
     project.orbium(&["replay", ".", "--shard", "3/2"]).exits(2);
 }
+
+#[test]
+fn a_page_is_not_taken_for_a_transcript() {
+    for name in ["page.md", "page.markdown"] {
+        Project::new().write(name, "Text").orbium(&["replay", name]).exits(2).says("is a page");
+    }
+}
