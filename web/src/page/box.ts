@@ -8,7 +8,8 @@ import { type Action, menuButton } from "../overlays";
 import type { BoxView, Command, Place, Status, Update } from "../protocol";
 import type { Link } from "./link";
 import { Output } from "./output";
-import { type Store, Sync } from "./sync";
+import type { Store } from "./store";
+import { Sync } from "./sync";
 
 /** What a box needs of its page, to be edited and run. */
 export interface Host {
@@ -50,7 +51,7 @@ export class Box {
     private readonly rank: number,
   ) {
     const { id } = view;
-    this.sync = host && new Sync(view, host.link, host.store, (code) => this.showCode(code));
+    this.sync = host && new Sync(this, host.link, host.store, (code) => this.showCode(code));
     this.output = new Output({
       set: (name, value) => host?.send({ type: "set", id, name, value }),
       shown: (run, number) => host?.link.send({ type: "shown", id, run, number }),
@@ -100,7 +101,7 @@ export class Box {
 
   change(view: BoxView): void {
     this.view = view;
-    this.sync?.changed(view);
+    this.sync?.reconcile();
     this.editor?.numberFrom(view.line);
     this.output.relabel();
     this.label();

@@ -11,7 +11,8 @@ import { Chrome } from "./chrome";
 import { Contents } from "./contents";
 import { Link } from "./link";
 import { Prose } from "./prose";
-import { Store, type Unconfirmed, unusedId } from "./sync";
+import { Store } from "./store";
+import { type Unconfirmed, unusedId } from "./sync";
 import { Writer } from "./writer";
 
 export class Page implements Host {
@@ -160,7 +161,7 @@ export class Page implements Host {
     this.link.send({ type: "visible", ids: [...this.visible] });
     if (!isNew) for (const box of this.boxes.all) box.sync?.resume();
     const stored = this.store.take<Unconfirmed>("box");
-    for (const box of this.boxes.all) box.sync?.changed(box.view);
+    for (const box of this.boxes.all) box.sync?.reconcile();
     for (const entry of stored) {
       const sameSession = entry.session === this.store.session;
       const box = sameSession ? this.boxes.get(entry.id) : this.boxes.named(entry.name);

@@ -3,6 +3,7 @@
 
 import type { BoxView } from "../protocol";
 import type { Link } from "./link";
+import type { Store } from "./store";
 
 const PAUSE_MS = 150;
 
@@ -21,45 +22,6 @@ export function unusedId(): number {
   return 2 ** 31 + Math.floor(Math.random() * 2 ** 30);
 }
 
-const PREFIXES = { box: "orbium", prose: "orbium-prose" };
-type Shelf = keyof typeof PREFIXES;
-
-export class Store {
-  constructor(
-    readonly session: string,
-    private readonly file: string,
-  ) {}
-
-  put(shelf: Shelf, id: number, entry: object): void {
-    try {
-      localStorage.setItem(
-        this.key(shelf, id),
-        JSON.stringify({ session: this.session, ...entry }),
-      );
-    } catch {
-      // The store is full. Leaving the page still asks first.
-    }
-  }
-
-  remove(shelf: Shelf, id: number): void {
-    localStorage.removeItem(this.key(shelf, id));
-  }
-
-  /** Removes and returns all that is stored for this file. */
-  take<Entry>(shelf: Shelf): Entry[] {
-    const keys = Object.keys(localStorage).filter((key) =>
-      key.startsWith(`${PREFIXES[shelf]}:${this.file}:`),
-    );
-    const entries = keys.map((key): Entry => JSON.parse(localStorage.getItem(key) ?? ""));
-    for (const key of keys) localStorage.removeItem(key);
-    return entries;
-  }
-
-  private key(shelf: Shelf, id: number): string {
-    return `${PREFIXES[shelf]}:${this.file}:${this.session}:${id}`;
-  }
-}
-
 export class Sync {
   code: string;
   private confirmed: string;
@@ -67,12 +29,13 @@ export class Sync {
   private timer: number | undefined;
 
   constructor(
-    private view: BoxView,
+    /** Its view is what the server last said. */
+    private readonly box: { readonly view: BoxView },
     private readonly link: Link,
     private readonly store: Store,
     private readonly show: (code: string) => void,
   ) {
-    this.code = this.confirmed = view.code;
+    this.code = this.confirmed = box.view.code;
   }
 
   get settled(): boolean {
@@ -81,7 +44,7 @@ export class Sync {
 
   typed(code: string): void {
     this.code = code;
-    this.settle();
+    this.reconcile();
     this.timer ??= setTimeout(() => this.flush(), PAUSE_MS);
   }
 
@@ -89,15 +52,10 @@ export class Sync {
     clearTimeout(this.timer);
     this.timer = undefined;
     const [base, code] = [this.sent.at(-1)?.code ?? this.confirmed, this.code];
-    if (code !== base && this.link.send({ type: "edit", id: this.view.id, base, code })) {
+    if (code !== base && this.link.send({ type: "edit", id: this.box.view.id, base, code })) {
       this.sent.push({ number: this.link.edits, code });
-      this.settle();
+      this.reconcile();
     }
-  }
-
-  changed(view: BoxView): void {
-    this.view = view;
-    this.settle();
   }
 
   acknowledged(edits: number): void {
@@ -105,32 +63,33 @@ export class Sync {
     if (done.length === 0) return;
     this.confirmed = done.at(-1)?.code ?? this.confirmed;
     this.sent = this.sent.slice(done.length);
-    this.settle();
+    this.reconcile();
   }
 
   /** Carries on over a new connection. The server may have had any of the edits that were sent. */
   resume(
     { code, bases }: Pick<Unconfirmed, "code" | "bases"> = { code: this.code, bases: this.bases() },
   ): void {
-    this.confirmed = bases.includes(this.view.code) ? this.view.code : (bases[0] ?? "");
+    this.confirmed = bases.includes(this.box.view.code) ? this.box.view.code : (bases[0] ?? "");
     [this.sent, this.code] = [[], code];
     this.show(code);
     this.flush();
-    this.settle();
+    this.reconcile();
+  }
+
+  /** Stores typing that is unconfirmed. If there is none, the editor takes the server's code. */
+  reconcile(): void {
+    if (!this.settled) {
+      const { id, name } = this.box.view;
+      this.store.put("box", id, { id, name, code: this.code, bases: this.bases() });
+      return;
+    }
+    this.store.remove("box", this.box.view.id);
+    this.code = this.confirmed = this.box.view.code;
+    this.show(this.code);
   }
 
   private bases(): string[] {
     return [this.confirmed, ...this.sent.map(({ code }) => code)];
-  }
-
-  private settle(): void {
-    if (!this.settled) {
-      const { id, name } = this.view;
-      this.store.put("box", id, { id, name, code: this.code, bases: this.bases() });
-      return;
-    }
-    this.store.remove("box", this.view.id);
-    this.code = this.confirmed = this.view.code;
-    this.show(this.code);
   }
 }
