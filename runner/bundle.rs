@@ -53,3 +53,8 @@ pub fn shell(nonce: &str, title: &str, head: &str) -> String {
 fn what_is_linked_early_is_in_the_bundle() {
     assert!(EARLY.iter().all(|(name, _)| Bundle::get(name).is_some()));
 }
+
+#[test]
+fn chunks_have_the_names_that_the_browser_retries_them_by() {
+    assert!(["editor.js", "katex.js", "orbit.js"].iter().all(|name| Bundle::get(name).is_some()));
+}

@@ -173,3 +173,13 @@ test("the first screen is whole before the editor loads, and does not move when 
   await expect(a.code).toBeVisible();
   await expect.poll(look).toEqual(listed);
 });
+
+test("an editor that fails to load comes once it can, without a reload", async ({ open, page }) => {
+  let refusals = 0;
+  await page.route(/editor\.js/, (route) => (refusals++ < 2 ? route.abort() : route.continue()));
+  await open(fence("a", "1"));
+  await box(page, "a").type(" + 1");
+  await page.keyboard.press("Shift+Enter");
+  await expect(box(page, "a").prints).toHaveText(["2"]);
+  expect(refusals).toBeGreaterThan(2);
+});

@@ -1,6 +1,9 @@
 // A canvas that shows its picture until someone reaches for it. Without WebGL, it stays so.
 
+import { chunk } from "../chunk";
 import type { Solid } from "../protocol";
+
+const loadOrbit = chunk("orbit.js", () => import("./orbit"));
 
 export class Turnable {
   private solid: Solid | undefined;
@@ -12,7 +15,7 @@ export class Turnable {
     canvas.classList.add("solid");
     canvas.onpointerenter = canvas.onfocus = async (): Promise<void> => {
       canvas.onpointerenter = canvas.onfocus = null;
-      const { orbit } = await import("./orbit");
+      const { orbit } = await loadOrbit();
       this.redraw = this.solid && orbit(canvas, this.solid);
     };
   }

@@ -1,5 +1,6 @@
 // One box: its controls, its editor and its output.
 
+import { chunk } from "../chunk";
 import { button, el, whenIdle, whenVisible } from "../dom";
 import type { Editor } from "../editor/editor";
 import { listing } from "../editor/listing";
@@ -27,6 +28,8 @@ export interface Host {
 const LISTED = 4;
 /** So many get their editors ahead of time, and the rest when they come on screen. */
 const EAGER = 40;
+
+const loadEditor = chunk("editor.js", () => import("../editor/editor"));
 
 export class Box {
   readonly element: HTMLElement;
@@ -160,7 +163,7 @@ export class Box {
   }
 
   private async edit(): Promise<void> {
-    const { Editor } = await import("../editor/editor");
+    const { Editor } = await loadEditor();
     if (this.editor || this.disposed) return;
     const { host, sync } = this;
     this.code.replaceChildren();

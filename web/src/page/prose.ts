@@ -1,5 +1,6 @@
 // The essay: the server's sanitised HTML, with boxes in their slots, formulas set and measures quoted.
 
+import { chunk } from "../chunk";
 import { el, whenIdle } from "../dom";
 import { formatValue } from "../format";
 import type { Output } from "./output";
@@ -8,6 +9,8 @@ import type { Output } from "./output";
 const TOP = 48;
 /** What the style sheet leaves out of the first frame. */
 const LATER = ".opening > :nth-child(n + 17) *";
+
+const loadKatex = chunk("katex.js", () => import("katex"));
 
 export class Prose {
   readonly element = el("article", "prose");
@@ -148,7 +151,7 @@ export class Prose {
     if (this.mathStyles)
       document.head.append(el("link", { rel: "stylesheet", href: this.mathStyles }));
     this.mathStyles = undefined;
-    const { render } = (await import("katex")).default;
+    const { render } = (await loadKatex()).default;
     for (const formula of formulas) {
       if (formula.firstElementChild) continue;
       const displayMode = formula.classList.contains("math-display");
