@@ -183,3 +183,10 @@ test("an editor that fails to load comes once it can, without a reload", async (
   await expect(box(page, "a").prints).toHaveText(["2"]);
   expect(refusals).toBeGreaterThan(2);
 });
+
+test("a page opens whole at an address with a broken fragment", async ({ orbium, page }) => {
+  orbium.write("page.md", fence("a", "1"));
+  await page.goto(`${orbium.address("page.md")}#100%`);
+  await expect(box(page, "a").prints).toHaveText(["1"]);
+  await expect(page.locator(".bar .state")).toHaveText("Saved");
+});

@@ -56,8 +56,7 @@ export class Prose {
     // Whatever the reader was looking at stays where it was.
     const mark = marks.find(({ child, place }) => child.isConnected && place.bottom > TOP);
     if (mark && scrollY > 0) scrollBy(0, mark.child.getBoundingClientRect().top - mark.place.top);
-    if (isFirst)
-      document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+    if (isFirst) linked()?.scrollIntoView();
   }
 
   /** How many boxes come before a node. */
@@ -162,6 +161,16 @@ export class Prose {
         maxSize: 50,
       });
     }
+  }
+}
+
+/** What the address points to within the page. */
+function linked(): HTMLElement | null {
+  try {
+    return document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  } catch {
+    // It has a `%` that starts no escape, as no heading's name does.
+    return null;
   }
 }
 
