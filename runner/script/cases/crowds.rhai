@@ -54,7 +54,16 @@ let held = pool.set(#{ target: [100, 100], grab: true }).step(60);
 check("only while it is closed", held.channel("y").mean() < pool.set(#{ target: [100, 100] }).step(60).channel("y").mean() - 20);
 
 --- two sources of cities ---
-ant_colony(#{ cities: [[0, 0], [1, 1]], count: 5 }) //! give only one of
+ant_colony(#{ cities: [[0, 0], [1, 1]], count: 5 }) //! `count` does not go with `cities`; give one of them
+
+--- an extent for cities that are given ---
+ant_colony(#{ cities: [[0, 0], [1, 1]], size: 5 }) //! `size` does not go with `cities`
 
 --- a tour that skips a city ---
 ant_colony(#{ count: 3 }).length([0, 1, 1]) //! each of the cities 0 to 2 once
+
+--- two flows ---
+attractor_flow(#{ system: "chen", field: |p, k| p }) //! `field` does not go with `system`
+
+--- kinds and recipes ---
+swarm_chemistry(#{ kinds: 2, recipes: "" }) //! `recipes` does not go with `kinds`

@@ -131,3 +131,9 @@ frame(life()) //! only for a live box
 
 --- inputs have starting values ---
 check("as given", [slider("a"), toggle("b"), toggle("c", #{ value: true }), choice("d", [4, 5]), pointer().pressed] == [0, false, true, 4, false]);
+
+--- a grid and a trail ---
+particles(#{ grid: #{ init: |c| #{ t: 0 } }, trail: 1 }) //! `trail` does not go with `grid`
+
+--- a rule and WGSL ---
+grid(#{ init: |c| #{ t: 0 }, rule: |c| #{ t: 1 }, wgsl: `t = 1.0;` }) //! `wgsl` does not go with `rule`

@@ -5,6 +5,7 @@ use orbium_kernels::{Simulation, Size};
 use rhai::Dynamic;
 
 use super::lines::Points;
+use super::one_of;
 use super::random::Seed;
 use crate::script::data;
 use crate::script::declare::{Api, Object, Unused, options};
@@ -93,17 +94,17 @@ pub fn declare(api: &mut Api) {
 
 fn start(Start { cities, file, count, size, seed, settings }: Start) -> Outcome<AntColony> {
     let seed = seed.unwrap_or_default().0;
-    let cities = match (cities, file, count.is_some() || size.is_some()) {
-        (Some(points), None, false) => Cities::new(points.0)?,
-        (None, Some(path), false) => Cities::read_tsplib(&data::read("file", &path)?)?,
-        (None, None, _) => Cities::scattered(
+    for scattering in [("count", count.is_some()), ("size", size.is_some())] {
+        one_of([("cities", cities.is_some()), ("file", file.is_some()), scattering])?;
+    }
+    let cities = match (cities, file) {
+        (Some(points), _) => Cities::new(points.0)?,
+        (None, Some(path)) => Cities::read_tsplib(&data::read("file", &path)?)?,
+        (None, None) => Cities::scattered(
             count.unwrap_or(50),
             size.map_or([512.0; 2], |size| [size.width() as f64, size.height() as f64]),
             seed,
         )?,
-        _ => {
-            return Err(Failure::new("give only one of `cities`, `file`, and `count` with `size`"));
-        }
     };
     Ok(AntColony::new(cities, settings.over(AntParams::default()), seed)?)
 }

@@ -99,10 +99,9 @@ fn record<const N: usize>(keys: [&str; N], values: [rhai::Dynamic; N]) -> rhai::
 fn one_of<const N: usize>(options: [(&str, bool); N]) -> Outcome<()> {
     let mut given = options.into_iter().filter_map(|(name, given)| given.then_some(name));
     match given.next().zip(given.next()) {
-        Some((first, second)) => Err(Failure::about(
-            second,
-            format!("and `{first}` each say how it starts; give one of them"),
-        )),
+        Some((first, second)) => {
+            Err(Failure::about(second, format!("does not go with `{first}`; give one of them")))
+        }
         None => Ok(()),
     }
 }

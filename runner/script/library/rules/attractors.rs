@@ -5,6 +5,7 @@ use orbium_kernels::particles::{LOOK, Start};
 use orbium_kernels::rules::{Expr, System};
 use rhai::{Array, FnPtr, NativeCallContext};
 
+use super::super::one_of;
 use super::making::{Making, fixed};
 use super::traced::{Numbers, Operand, value};
 use crate::script::declare::{Api, Arg, choose};
@@ -37,9 +38,7 @@ fn flow(
     start: Start,
     Flow { system, field, constants, from, step }: Flow,
 ) -> Outcome<System> {
-    if system.is_some() && field.is_some() {
-        return Err(Failure::about("field", "takes the place of `system`; give one of them"));
-    }
+    one_of([("system", system.is_some()), ("field", field.is_some())])?;
     let (usual, equations) = choose("system", system.as_deref().unwrap_or("lorenz"), SYSTEMS)?;
     let constants = match (constants, &field) {
         (Some(given), None) if given.values.len() != usual.constants.len() => {

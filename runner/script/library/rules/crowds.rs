@@ -8,10 +8,11 @@ use orbium_kernels::particles::{
 };
 use orbium_kernels::rules::System;
 
+use super::super::one_of;
 use super::super::random::Seed;
 use super::making::{Making, fixed};
 use crate::script::declare::{Api, Unused};
-use crate::script::problem::{Failure, Outcome};
+use crate::script::problem::Outcome;
 
 fixed!(Boids [boids::PARAMETERS, LOOK] {});
 fixed!(Primordial [primordial::PARAMETERS, LOOK] {});
@@ -148,10 +149,10 @@ pub fn declare(api: &mut Api) {
 }
 
 fn swarm_chemistry(start: Start, own: Chemistry) -> Outcome<System> {
-    let opening = match (own.kinds, own.recipes) {
-        (Some(_), Some(_)) => return Err(Failure::about("kinds", "does not go with `recipes`")),
-        (_, Some(text)) => Opening::Recipes(Recipe::read_all(&text)?),
-        (kinds, None) => Opening::Kinds(kinds.unwrap_or(6)),
+    one_of([("kinds", own.kinds.is_some()), ("recipes", own.recipes.is_some())])?;
+    let opening = match own.recipes {
+        Some(text) => Opening::Recipes(Recipe::read_all(&text)?),
+        None => Opening::Kinds(own.kinds.unwrap_or(6)),
     };
     Ok(chemistry::new(start, opening)?)
 }

@@ -6,6 +6,7 @@ use orbium_kernels::fields::trail::{self, Trail};
 use orbium_kernels::rules::{Boundary, Domain, Expr, Look, Model, Recorder, Shader, World};
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
 
+use super::super::one_of;
 use super::element::{Element, Indexed, RESERVED, Reduced, Role, Scope};
 use super::functions::Color;
 use super::traced::{Numbers, Operand, Traced};
@@ -258,19 +259,10 @@ impl<'a> Recording<'a> {
     }
 
     fn steps(&self, domain: Domain, Layer { rule, wgsl, kernel, .. }: &Layer) -> Outcome<()> {
-        let shaders = [
-            ("wgsl", wgsl.clone().map(Shader::Snippet)),
-            ("kernel", kernel.clone().map(Shader::Kernel)),
-        ];
-        for (count, (option, shader)) in
-            shaders.into_iter().filter_map(|(option, shader)| Some((option, shader?))).enumerate()
-        {
-            if count > 0 || rule.is_some() {
-                return Err(Failure::about(
-                    option,
-                    "takes the place of `rule`; give one of `rule`, `wgsl` and `kernel`",
-                ));
-            }
+        one_of([("rule", rule.is_some()), ("wgsl", wgsl.is_some()), ("kernel", kernel.is_some())])?;
+        let snippet = wgsl.clone().map(|code| ("wgsl", Shader::Snippet(code)));
+        let module = kernel.clone().map(|code| ("kernel", Shader::Kernel(code)));
+        if let Some((option, shader)) = snippet.or(module) {
             if !host::policy().live {
                 return Err(Failure::about(
                     option,

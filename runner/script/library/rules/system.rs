@@ -6,6 +6,7 @@ use orbium_kernels::{Simulation, Size};
 use rhai::{Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
 
 use super::super::fields::sides;
+use super::super::one_of;
 use super::super::random::Seed;
 use super::record::{Layer, Plan};
 use super::traced::Numbers;
@@ -130,9 +131,7 @@ fn grid(
 fn particles(context: &NativeCallContext, options: ParticleOptions) -> Outcome<System> {
     let ParticleOptions { count, size, edges, pair, grid, trail, rest: Both(layer, motion) } =
         options;
-    if grid.is_some() && trail.is_some() {
-        return Err(Failure::about("trail", "takes the place of `grid`; give one of them"));
-    }
+    one_of([("grid", grid.is_some()), ("trail", trail.is_some())])?;
     let (count, has_depth) = match &motion.positions {
         Some(data) => (count.unwrap_or(data.rows()), data.width == 3),
         None => (count.unwrap_or(1000), false),
