@@ -100,3 +100,6 @@ download("../a.txt", "x") //! must be a plain file name
 
 --- a wrong type says what it is ---
 translation(life(), gray_scott()) //! but is a GrayScott
+
+--- a density for cells that are given ---
+life3d(#{ cells: [field(2, 1)], density: 0.5 }) //! `density` does not go with `cells`

@@ -68,7 +68,11 @@ pub fn declare(api: &mut Api) {
 }
 
 fn start(Start { size, density, ball, seed, settings }: Start) -> Outcome<Life3d> {
-    one_of([("cells", settings.cells.is_some()), ("size", size.is_some())])?;
+    for of_soup in
+        [("size", size.is_some()), ("density", density.is_some()), ("ball", ball.is_some())]
+    {
+        one_of([("cells", settings.cells.is_some()), of_soup])?;
+    }
     let (sides, soup) =
         (size.map_or([48; 3], |sides| sides.0), [density.unwrap_or(0.55), ball.unwrap_or(0.7)]);
     set(
