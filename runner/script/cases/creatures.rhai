@@ -46,3 +46,8 @@ organism(#{ genome: #{ roles: #{ a: #{} }, edges: [#{ from: "a", to: "b", op: "b
 
 --- a key that the operation has no use for ---
 organism(#{ genome: #{ edges: [#{ from: "a", to: "a", op: "divide", bilateral: true }] } }) //! edges[0]: `bilateral` means nothing for divide
+
+--- a creature is a value ---
+check("two that are made alike are equal", creature().step(3) == creature().step(3) && creature() != creature(#{ seed: 2 }));
+let falling = creature(#{ habitat: habitat(#{ gravity: -1 }) }).step(3);
+check("setting nothing keeps its habitat and its age", falling.set(#{}) == falling && falling.set(#{}).steps == 3);

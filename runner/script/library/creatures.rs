@@ -1,6 +1,6 @@
 //! Creatures of points and springs, and the habitats that authors write for them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use orbium_kernels::Simulation;
 use orbium_kernels::creatures::evolving::{self, Body, BodyGenes, Conditions, Creature};
@@ -132,8 +132,11 @@ pub fn declare(api: &mut Api) {
     );
     api.declare(
         "creature.set(options)",
-        "The same body, at its start in another habitat.",
-        |creature: Creature, settings: Settings| settings.habitat()?.admit(creature.body().clone()),
+        "The same body, at its start in another habitat. With no `habitat`, it stays as it is.",
+        |creature: Creature, Settings { habitat }| match habitat {
+            Some(habitat) => habitat.admit(creature.body().clone()),
+            None => Ok(creature),
+        },
     )
     .when_unused(Unused::Assign);
     api.declare(
@@ -192,6 +195,19 @@ pub struct Habitat {
 }
 
 impl Habitat {
+    /// There is only one, since creatures are equal only in the very same habitat.
+    fn empty() -> Outcome<Self> {
+        static EMPTY: OnceLock<Arc<evolving::Habitat>> = OnceLock::new();
+        let physics = match EMPTY.get() {
+            Some(physics) => physics,
+            None => {
+                let made = evolving::Habitat::new(Conditions::default(), |_| Ok::<_, Failure>(()))?;
+                EMPTY.get_or_init(|| Arc::new(made))
+            }
+        };
+        Ok(Self { physics: physics.clone(), place: None })
+    }
+
     fn admit(&self, body: Body) -> Outcome<Creature> {
         let place = |place: &Callback| {
             let points = body
@@ -214,8 +230,7 @@ impl Habitat {
 
 impl Settings {
     fn habitat(self) -> Outcome<Habitat> {
-        let empty = || evolving::Habitat::new(Conditions::default(), |_| Ok::<_, Failure>(()));
-        self.habitat.map_or_else(|| Ok(Habitat { physics: Arc::new(empty()?), place: None }), Ok)
+        self.habitat.map_or_else(Habitat::empty, Ok)
     }
 }
 
