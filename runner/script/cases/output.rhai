@@ -66,3 +66,6 @@ animate(life(), #{ view: |sim| sim }) //! this closure cannot be called with
 
 --- endless output ---
 loop { check("again", true); } //! past the limit of 20000
+
+--- a plot of an inclusive range ---
+plot(1..=3) //> plot

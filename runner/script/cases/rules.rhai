@@ -137,3 +137,6 @@ particles(#{ grid: #{ init: |c| #{ t: 0 } }, trail: 1 }) //! `trail` does not go
 
 --- a rule and WGSL ---
 grid(#{ init: |c| #{ t: 0 }, rule: |c| #{ t: 1 }, wgsl: `t = 1.0;` }) //! `wgsl` does not go with `rule`
+
+--- a range as data ---
+check("stands for an array", particles(#{ count: 3, data: #{ k: 0..3 } }).channel("k").values() == [0, 1, 2]);

@@ -1,5 +1,7 @@
 //! Plots and tables.
 
+use std::ops::{Range, RangeInclusive};
+
 use indexmap::IndexSet;
 use rhai::{Array, Dynamic};
 
@@ -66,7 +68,7 @@ type Given = (String, Option<Vec<f64>>, Vec<f64>);
 
 struct Data(Vec<Given>);
 
-arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, std::ops::Range<i64>], |value| {
+arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, Range<i64>, RangeInclusive<i64>], |value| {
     let items = Vec::<Dynamic>::take(value)?;
     let labelled = |item: &Dynamic| item.as_array_ref().is_ok_and(|pair| pair.get(1).is_some_and(|series| !series.is_int() && !series.is_float()));
     if !items.first().is_some_and(labelled) {

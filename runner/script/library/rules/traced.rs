@@ -4,7 +4,7 @@ use orbium_kernels::Size;
 use orbium_kernels::rules::{Boundary, Expr, Model, World};
 use rhai::Dynamic;
 
-use crate::script::declare::{Mismatch, Object, arg};
+use crate::script::declare::{Items, Mismatch, Object, arg};
 use crate::script::problem::{Failure, Outcome};
 
 /// A number that is not known until the rule runs.
@@ -158,7 +158,7 @@ arg!(
     "finite numbers: one, a vector, or arrays of one shape",
     [i64, f64, bool, Vector, rhai::Array],
     |value| {
-        if !value.is_array() {
+        if !value.is_array() && !Items::types().contains(&value.type_id()) {
             let values = Operand::take(value.clone())?
                 .numbers()
                 .filter(|all| all.iter().all(|number| number.is_finite()))
