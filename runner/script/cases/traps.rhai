@@ -232,3 +232,13 @@ try { life(#{ size: 0 }) } catch (error) { print(error); }
 --- a parameter that is not used ---
 [1].map(|_, n| n) //! `_` is not a name
 //? name it
+
+--- rules and objectives that are made in a loop ---
+let grids = [];
+let judges = [];
+for level in [1, 2] {
+    grids.push(grid(#{ size: 1, init: |c| #{ t: 0 }, rule: |c| #{ t: level } }));
+    judges.push(objective(|genome| level));
+}
+check("a rule keeps its own turn", grids.map(|sim| sim.step().field("t").sum()) == [1, 2]);
+check("and so does an objective", judges.map(|judge| judge.evaluate(0).fitness) == [1, 2]);

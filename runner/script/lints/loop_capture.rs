@@ -7,8 +7,8 @@ use rhai::{ASTNode, Expr, FnCallExpr, Ident, Stmt};
 
 use super::Finding;
 
-/// These are done with a closure by the time they return.
-const IMMEDIATE: [&str; 23] = [
+/// By the time these return, they are done with a closure or have their own copy of its captures.
+const IMMEDIATE: &[&str] = &[
     "call",
     "map",
     "par_map",
@@ -32,6 +32,22 @@ const IMMEDIATE: [&str; 23] = [
     "time",
     "animate",
     "len",
+    "grid",
+    "particles",
+    "attractor_flow",
+    "habitat",
+    "sweep",
+    "search",
+    "compare_search",
+    "genome",
+    "objective",
+    "locomotion",
+    "growth_trial",
+    "agent_world",
+    "phase",
+    "move_until",
+    "wait_until",
+    "race",
 ];
 /// These keep an argument in their receiver.
 const STORING: [&str; 8] =
