@@ -243,7 +243,7 @@ fn missing_variable(unit: &Unit, name: &str, in_function: bool) -> Advice {
         Some((_, inner)) => Some(format!(
             "an import shows only what it exports: write `export let {inner} = …;` there"
         )),
-        None if api().named(name).next().is_some() => {
+        None if api().named(name).any(|found| !found.is_property()) => {
             Some(format!("to call the function, write `{name}(…)`"))
         }
         None => did_you_mean(

@@ -242,3 +242,8 @@ for level in [1, 2] {
 }
 check("a rule keeps its own turn", grids.map(|sim| sim.step().field("t").sum()) == [1, 2]);
 check("and so does an objective", judges.map(|judge| judge.evaluate(0).fitness) == [1, 2]);
+
+--- a missing variable that is also a property ---
+let speeds = [1];
+speed //! no variable `speed`
+//? did you mean `speeds`
