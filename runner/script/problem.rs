@@ -2,6 +2,8 @@
 
 use rhai::{Dynamic, EvalAltResult, Position};
 
+use crate::diagnostic::suggest;
+
 pub type Outcome<T> = Result<T, Failure>;
 
 pub enum Failure {
@@ -36,6 +38,15 @@ impl Failure {
     /// `rest` completes a sentence that starts with the culprit's name.
     pub fn about(culprit: &str, rest: impl std::fmt::Display) -> Self {
         Self::new(format!("`{culprit}` {rest}")).blame(culprit)
+    }
+
+    /// `name` is none of those that the culprit can be. The hint offers the nearest.
+    pub fn unknown<'a>(
+        culprit: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self::about(culprit, format!("cannot be {name:?}")).hint(suggest(name, known))
     }
 
     pub fn blame(self, culprit: &str) -> Self {

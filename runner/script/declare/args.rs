@@ -7,7 +7,6 @@ use orbium_kernels::{Size, memory};
 use rhai::{Array, Dynamic, FnPtr, ImmutableString};
 
 use super::OptionDoc;
-use crate::diagnostic::suggest;
 use crate::script::problem::{Failure, Outcome};
 
 pub trait Arg: Sized + 'static {
@@ -121,9 +120,7 @@ pub fn choose<T>(
     let (names, mut values): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
     match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
         Some(index) => Ok(values.swap_remove(index)),
-        None => {
-            Err(Failure::about(parameter, format!("cannot be {name:?}")).hint(suggest(name, names)))
-        }
+        None => Err(Failure::unknown(parameter, name, names)),
     }
 }
 

@@ -3,7 +3,7 @@
 use orbium_kernels::Size;
 use orbium_kernels::draw::ColorMap;
 use orbium_kernels::fields::{Field, Scale};
-use rhai::{Array, Dynamic};
+use rhai::{Array, Dynamic, ImmutableString};
 
 use super::figures::Image;
 use super::random::Seed;
@@ -137,16 +137,19 @@ fn binary(
 
 fn colormap(
     field: Field,
-    name: String,
+    colors: ColorMap,
     low: Option<Finite>,
     high: Option<Finite>,
 ) -> Outcome<Image> {
-    let (colors, own) =
-        (choose("name", &name, ColorMap::all().map(|map| (map.name(), map)))?, field.scale());
+    let own = field.scale();
     let (low, high) =
         (low.map_or(own.low, |low| low.0 as f32), high.map_or(own.high, |high| high.0 as f32));
     Ok(Image::new(field.picture(Scale { colors, low, high, ..own })?))
 }
+
+arg!(ColorMap, "text", [ImmutableString], |value| {
+    Ok(choose("name", &String::take(value)?, ColorMap::all().map(|map| (map.name(), map)))?)
+});
 
 fn paste(
     mut field: Field,

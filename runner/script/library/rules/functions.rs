@@ -9,7 +9,7 @@ use rhai::{Array, Dynamic, ImmutableString};
 
 use super::element::Indexed;
 use super::traced::{Numbers, Operand, Plain, Symbolic, Traced, Vector, compute, each, kind};
-use crate::script::declare::{Api, Arg, Count, Mismatch, Unused, arg, choose};
+use crate::script::declare::{Api, Arg, Count, Mismatch, Unused, arg};
 use crate::script::problem::{Failure, Outcome};
 
 type Unary = fn(Expr) -> Expr;
@@ -127,8 +127,7 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "colormap(name, share)",
         "The colour of a colour map, from 0 to 1 along it, as a `vec3` of linear light.",
-        |name: String, share: Operand| {
-            let map = choose("name", &name, ColorMap::all().map(|map| (map.name(), map)))?;
+        |map: ColorMap, share: Operand| {
             if !orbium_kernels::rules::Model::is_recording() {
                 return Err(Failure::new("`colormap(name, share)` is for use inside a rule")
                     .hint("to draw a field, write `field.colormap(name)`".to_owned()));

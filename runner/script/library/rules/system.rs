@@ -214,7 +214,7 @@ fn parameter(system: System, name: String) -> Outcome<Dynamic> {
         (None, Some(&(_, value))) => Ok(value.into()),
         (None, None) => {
             let known = system.model().parameters().chain(singles.iter().map(|(name, _)| *name));
-            Err(Failure::about("name", format!("cannot be {name:?}")).hint(suggest(&name, known)))
+            Err(Failure::unknown("name", &name, known))
         }
     }
 }

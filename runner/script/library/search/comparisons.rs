@@ -15,7 +15,6 @@ use super::archives::Archive;
 use super::objectives::Given;
 use super::searches::{Strategy, problem};
 use super::{Genes, numbers};
-use crate::diagnostic::suggest;
 use crate::events::{Series, Table, Value};
 use crate::script::declare::{Api, Arg, Count, Object, Text, Unused, options};
 use crate::script::problem::{Failure, Outcome};
@@ -121,8 +120,7 @@ impl Comparison {
     fn arm(&self, label: &str, budget: Option<usize>) -> Outcome<Map> {
         let arm = self.labels.iter().position(|known| known == label);
         let arm = arm.ok_or_else(|| {
-            Failure::about("label", format!("cannot be {label:?}"))
-                .hint(suggest(label, self.labels.iter().map(String::as_str)))
+            Failure::unknown("label", label, self.labels.iter().map(String::as_str))
         })?;
         let budget = budget.unwrap_or(self.budget);
         Error::unless_within("budget", budget, 1, self.budget)?;

@@ -11,7 +11,6 @@ use super::super::figures::Figure;
 use super::super::output::from_value;
 use super::super::parallel::spread;
 use super::super::random::Seed;
-use crate::diagnostic::suggest;
 use crate::events::{self, Series, Table, Value};
 use crate::script::callback::{Callback, private_copy};
 use crate::script::declare::{Api, Arg, Finite, Object, Unused, options};
@@ -169,10 +168,8 @@ impl Sweep {
     /// The option that runs across, with its values, and the lines.
     fn lines(&self, x: Option<&str>) -> Outcome<(&Choices, Vec<Line<'_>>)> {
         let across = x.map_or(Ok(0), |x| {
-            let hint = || suggest(x, self.0.options.iter().map(|(name, _)| name.as_str()));
-            self.names()
-                .position(|name| name == x)
-                .ok_or_else(|| Failure::about("x", format!("cannot be {x:?}")).hint(hint()))
+            let known = || self.0.options.iter().map(|(name, _)| name.as_str());
+            known().position(|name| name == x).ok_or_else(|| Failure::unknown("x", x, known()))
         })?;
         let mut lines = indexmap::IndexMap::<_, Line>::new();
         for (mix, results) in &self.0.mixes {
