@@ -99,3 +99,7 @@ show(grid.plot()); //> plot
 
 --- a sweep that is too large ---
 sweep(#{ over: #{ a: 0..1000, b: 0..1000 } }, |o| 0) //! 100000 runs
+
+--- a sweep's range that falls ---
+sweep(#{ over: #{ a: [1, 2] } }, |o| o.a).plot(#{ range: [1, 0] }) //! `range` must be `[low, high]`
+//^ range

@@ -17,7 +17,7 @@ pub fn declare(api: &mut Api) {
     });
     api.declare("items.min()", "", |items| extreme(items, |a, b| a < b));
     api.declare("items.max()", "", |items| extreme(items, |a, b| a > b));
-    api.declare("items.median()", "", |items| quantile(items, 0.5));
+    api.declare("items.median()", "", |items| checked_quantile(items, 0.5));
     api.declare("items.std()", "", |items| {
         some(items).map(|items| {
             let centre = mean(&items);
@@ -29,7 +29,7 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "items.quantile(share)",
         "The value below which a `share` of the items lie, from 0 to 1, interpolated linearly.",
-        quantile,
+        checked_quantile,
     );
     api.declare(
         "range.to_array()",
@@ -62,7 +62,7 @@ fn some<T>(items: Vec<T>) -> Outcome<Vec<T>> {
     if items.is_empty() { Err(Failure::about("items", "is empty")) } else { Ok(items) }
 }
 
-fn mean(items: &[f64]) -> f64 {
+pub fn mean(items: &[f64]) -> f64 {
     items.iter().sum::<f64>() / items.len() as f64
 }
 
@@ -84,15 +84,19 @@ fn extreme(items: Vec<Number>, beats: fn(f64, f64) -> bool) -> Outcome<Option<Dy
     Ok(best.map(|best| best.0))
 }
 
-fn quantile(items: Vec<f64>, share: f64) -> Outcome<f64> {
+fn checked_quantile(items: Vec<f64>, share: f64) -> Outcome<f64> {
     Error::unless_within("share", share, 0.0, 1.0)?;
-    let mut items = some(items)?;
-    items.sort_by(f64::total_cmp);
-    Ok(if items.iter().any(|item| item.is_nan()) {
-        f64::NAN
-    } else {
-        measure::quantile(&items, share)
-    })
+    some(items).map(|items| quantile(&items, share))
+}
+
+/// Of one or more numbers in any order. It is NaN if any of them is.
+pub fn quantile(items: &[f64], share: f64) -> f64 {
+    if items.iter().any(|item| item.is_nan()) {
+        return f64::NAN;
+    }
+    let mut sorted = items.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    measure::quantile(&sorted, share)
 }
 
 fn stepped(from: Number, to: Number, step: Number) -> Outcome<Vec<Dynamic>> {

@@ -131,19 +131,23 @@ fn axis<'a>(
     log: bool,
     values: impl Iterator<Item = &'a f64>,
 ) -> Outcome<Option<[f64; 2]>> {
-    let range = range.map(|ends| ends.map(|end| end.0));
-    if range.is_some_and(|[low, high]| low >= high) {
-        return Err(Failure::about(
-            &format!("{name}_range"),
-            "must be `[low, high]`, with `low` under `high`",
-        ));
-    }
+    let range = ordered(&format!("{name}_range"), range)?;
     match values.copied().chain(range.into_iter().flatten()).find(|&value| log && value <= 0.0) {
         Some(value) => Err(Failure::about(
             &format!("log_{name}"),
             format!("needs values above 0, but one is {value}"),
         )),
         None => Ok(range),
+    }
+}
+
+/// The `[low, high]` that an option gives, if that rises.
+pub fn ordered(option: &str, range: Option<[Finite; 2]>) -> Outcome<Option<[f64; 2]>> {
+    match range.map(|ends| ends.map(|end| end.0)) {
+        Some([low, high]) if low >= high => {
+            Err(Failure::about(option, "must be `[low, high]`, with `low` under `high`"))
+        }
+        range => Ok(range),
     }
 }
 

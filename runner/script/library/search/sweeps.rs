@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use orbium_kernels::draw::ColorMap;
-use orbium_kernels::measure::quantile;
 use rhai::{Dynamic, FnPtr, Map, NativeCallContext};
 
-use super::super::charts::{Axes, figure};
+use super::super::arrays::{mean, quantile};
+use super::super::charts::{Axes, figure, ordered};
 use super::super::figures::Figure;
 use super::super::output::from_value;
 use super::super::parallel::spread;
@@ -156,7 +156,10 @@ impl Sweep {
     fn summary(&self) -> Table {
         let row = |(mix, results): &(Vec<usize>, Vec<f64>)| {
             self.values(mix)
-                .chain([mean(results), share(results, 0.0), share(results, 1.0)].map(Value::Float))
+                .chain(
+                    [mean(results), quantile(results, 0.0), quantile(results, 1.0)]
+                        .map(Value::Float),
+                )
                 .collect()
         };
         Table::new(
@@ -194,6 +197,7 @@ impl Sweep {
 
 fn plot(sweep: Sweep, Layout { x, label, range }: Layout) -> Outcome<Figure> {
     let ((name, values), lines) = sweep.lines(x.as_deref())?;
+    ordered("range", range)?;
     let places: Option<Vec<_>> = values.iter().map(Value::number).collect();
     let places = places.ok_or_else(|| {
         Failure::about("x", format!("is `{name}`, whose values are not numbers"))
@@ -203,7 +207,7 @@ fn plot(sweep: Sweep, Layout { x, label, range }: Layout) -> Outcome<Figure> {
         band: results
             .iter()
             .filter(|results| results.len() > 1)
-            .map(|results| [0.25, 0.75].map(|part| share(results, part)))
+            .map(|results| [0.25, 0.75].map(|part| quantile(results, part)))
             .collect(),
         ..Series::new(
             &label,
@@ -220,13 +224,8 @@ fn heat_map(sweep: Sweep, Layout { x, label, range }: Layout) -> Outcome<Figure>
     let ((name, values), lines) = sweep.lines(x.as_deref())?;
     let means =
         || sweep.0.mixes.iter().map(|(_, results)| mean(results)).filter(|mean| mean.is_finite());
-    let [low, high] = range
-        .map_or([f64::min, f64::max].map(|pick| means().reduce(pick).unwrap_or(0.0)), |ends| {
-            ends.map(|end| end.0)
-        });
-    if range.is_some() && low >= high {
-        return Err(Failure::about("range", "must be `[low, high]`, with `low` under `high`"));
-    }
+    let [low, high] = ordered("range", range)?
+        .unwrap_or_else(|| [f64::min, f64::max].map(|pick| means().reduce(pick).unwrap_or(0.0)));
     let shade = |mean: f64| {
         mean.is_finite().then(|| {
             ColorMap::VIRIDIS
@@ -261,16 +260,6 @@ fn csv(sweep: Sweep) -> String {
             .collect()
     };
     Table::new(columns, rows.map(row).collect()).csv()
-}
-
-fn mean(results: &[f64]) -> f64 {
-    results.iter().sum::<f64>() / results.len() as f64
-}
-
-fn share(results: &[f64], part: f64) -> f64 {
-    let mut sorted = results.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    if results.iter().any(|result| result.is_nan()) { f64::NAN } else { quantile(&sorted, part) }
 }
 
 impl Object for Sweep {
