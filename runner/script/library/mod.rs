@@ -10,9 +10,11 @@ mod clusters;
 mod colonization;
 mod creatures;
 mod cyclic;
+mod diffusion;
 mod elementary;
 mod fields;
 mod figures;
+mod gierer_meinhardt;
 mod gray_scott;
 mod inputs;
 mod json;
@@ -63,7 +65,8 @@ pub fn api() -> &'static Api {
             cyclic::declare,
             life3d::declare,
             gray_scott::declare,
-            reactions::declare,
+            diffusion::declare,
+            gierer_meinhardt::declare,
             lenia::declare,
             slime::declare,
             clusters::declare,
