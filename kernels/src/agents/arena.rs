@@ -151,6 +151,10 @@ impl Arena {
         &self.agents
     }
 
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
     pub fn walls(&self) -> &Walls {
         &self.walls
     }

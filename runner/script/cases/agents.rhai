@@ -80,3 +80,7 @@ agent_world(#{ agents: [#{ program: |me| { seek([1, 1]); wait(1); } }] }) //! se
 
 --- a wall outside the world ---
 agent_world(#{ walls: [[[0, 0], [300, 0]]] }) //! reach (300, 0)
+
+--- a size and a count read back ---
+let world = agent_world(#{ size: [90, 60], agents: [#{}, #{}] });
+check("as they were given", world.size == [90, 60] && world.count == 2);

@@ -103,3 +103,9 @@ translation(life(), gray_scott()) //! but is a GrayScott
 
 --- a density for cells that are given ---
 life3d(#{ cells: [field(2, 1)], density: 0.5 }) //! `density` does not go with `cells`
+
+--- a size and a rate read back ---
+let drop = diffusion(#{ size: [9, 8], rate: 0.25 });
+let skin = gierer_meinhardt(#{ size: 9, da: 0.03, dh: 0.5, rate: 0.02 });
+check("of a chemistry", [drop.size, drop.rate] == [[9, 8], 0.25] && [skin.da, skin.dh, skin.rate] == [0.03, 0.5, 0.02]);
+check("of a ring", elementary(#{ size: 9 }).size == 9);

@@ -64,6 +64,10 @@ pub fn declare(api: &mut Api) {
     )
     .when_unused(Unused::Assign);
     api.declare("diffusion.field()", "What is in each cell.", |sim: Diffusion| sim.field(0));
+    api.declare("diffusion.size", "Its `[width, height]` and its rate.", |sim: Diffusion| {
+        sides(sim.size())
+    });
+    api.declare("diffusion.rate", "", |sim: Diffusion| sim.params().rate);
     api.object::<Diffusion>();
 }
 

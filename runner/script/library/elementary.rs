@@ -58,9 +58,12 @@ pub fn declare(api: &mut Api) {
     );
     api.declare(
         "elementary.population",
-        "How many cells are alive, and the rule's number.",
+        "How many cells are alive, how many the ring has, and the rule's number.",
         |sim: Elementary| sim.population(),
     );
+    api.declare("elementary.size", "", |sim: Elementary| {
+        sim.diagram(1).map(|row| row.size().width())
+    });
     api.declare("elementary.rule", "", |sim: Elementary| usize::from(sim.rule()));
     api.object::<Elementary>();
 }

@@ -76,9 +76,14 @@ pub fn declare(api: &mut Api) {
     )
     .when_unused(Unused::Assign);
     api.declare("gierer_meinhardt.field(name)", "`\"a\"` (the default), drawn in magma, or `\"h\"`, in viridis. Both are drawn from 0 to 8.", reactions::named::<GiererMeinhardtParams, 2, 3>);
-    api.declare("gierer_meinhardt.size", "Its `[width, height]`.", |sim: GiererMeinhardt| {
-        sides(sim.size())
-    });
+    api.declare(
+        "gierer_meinhardt.size",
+        "Its `[width, height]` and its parameters.",
+        |sim: GiererMeinhardt| sides(sim.size()),
+    );
+    api.declare("gierer_meinhardt.da", "", |sim: GiererMeinhardt| sim.params().da);
+    api.declare("gierer_meinhardt.dh", "", |sim: GiererMeinhardt| sim.params().dh);
+    api.declare("gierer_meinhardt.rate", "", |sim: GiererMeinhardt| sim.params().rate);
     api.object::<GiererMeinhardt>();
 }
 

@@ -8,6 +8,7 @@ use orbium_kernels::draw::{Picture, byte};
 use orbium_kernels::geometry::{Lines, Polyline, Style};
 use rhai::{FnPtr, NativeCallContext};
 
+use super::super::fields::sides;
 use super::super::lines::{Place, Points};
 use super::super::random::Seed;
 use super::super::record;
@@ -113,6 +114,12 @@ pub fn declare(api: &mut Api) {
         },
     );
     api.declare("world.time", "", |world: World| world.age() as f64 / TICKS_A_SECOND);
+    api.declare(
+        "world.count",
+        "How many agents it has, and its `[width, height]`.",
+        |world: World| world.stage.arena.agents().len(),
+    );
+    api.declare("world.size", "", |world: World| sides(world.stage.arena.size()));
     api.declare(
         "world.events",
         "`#{ tick, time, agent, phase }` for each phase that has begun.",
