@@ -37,6 +37,7 @@ mod search;
 mod simulation;
 mod slime;
 mod subject;
+mod values;
 
 use std::sync::LazyLock;
 

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use rhai::{Array, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
+use rhai::{Dynamic, FnPtr, NativeCallContext};
 
 use crate::events::{Event, Fault, Value};
-use crate::script::declare::{Api, Arg, Mismatch, Object, Text, arg};
+use crate::script::declare::{Api, Arg, Object, Text};
 use crate::script::host;
 use crate::script::problem::{Failure, Outcome, Problem};
 use crate::script::unit::Unit;
@@ -65,44 +65,6 @@ fn check(context: &NativeCallContext, Text(claim): Text, holds: bool) -> Outcome
     let at =
         unit.map_or(Fault::of_box("", None).at, |unit| unit.source.place(context.call_position()));
     host::emit(Event::Check { claim, holds, at })
-}
-
-arg!(
-    Value,
-    "a number, text, a boolean or (), or an array or map of those",
-    [i64, f64, bool, ImmutableString, char, (), Array, Map],
-    |value| plain(value, 0)
-);
-
-pub fn from_value(value: &Value) -> Dynamic {
-    match value {
-        Value::Float(number) => (*number).into(),
-        other => super::json::dynamic(&other.json()),
-    }
-}
-
-fn plain(value: Dynamic, depth: usize) -> Result<Value, Mismatch> {
-    const MAX_DEPTH: usize = 48;
-    let inner = |item: Dynamic| plain(item.flatten(), depth + 1).map_err(Mismatch::inside);
-    Ok(match () {
-        () if depth > MAX_DEPTH => {
-            return Err(Mismatch::Found(format!("is nested more than {MAX_DEPTH} deep")));
-        }
-        () if value.is_unit() => Value::Nothing(()),
-        () if value.is_bool() => Value::Bool(value.cast()),
-        () if value.is_int() => Value::Int(value.cast()),
-        () if value.is_float() => Value::Float(value.cast()),
-        () if value.is_string() || value.is_char() => Value::Text(value.to_string()),
-        () if value.is_array() => {
-            Value::List(value.cast::<Array>().into_iter().map(inner).collect::<Result<_, _>>()?)
-        }
-        () if value.is_map() => {
-            let entries =
-                value.cast::<Map>().into_iter().map(|(key, item)| Ok((key.into(), inner(item)?)));
-            Value::Map(entries.collect::<Result<_, Mismatch>>()?)
-        }
-        () => return Err(Mismatch::of(&value)),
-    })
 }
 
 /// What `catch (error)` is given.
