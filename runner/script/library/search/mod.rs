@@ -6,6 +6,7 @@ mod comparisons;
 mod genomes;
 mod objectives;
 mod searches;
+mod strategy;
 mod sweeps;
 
 use orbium_kernels::random::SplitMix;
