@@ -12,6 +12,7 @@ pub mod genes;
 mod method;
 pub mod objectives;
 mod problem;
+mod tsplib;
 
 pub use ant_colony::{AntColony, AntParams};
 pub use archive::{Archive, Axis};
