@@ -54,7 +54,7 @@ fn each_layout_of_a_matrix_gives_the_same_distances() {
         );
         let cities = Cities::read_tsplib(&text).unwrap();
         assert_eq!(
-            [cities.from(1), cities.from(3)],
+            [cities.distances_from(1), cities.distances_from(3)],
             [[1.0, 0.0, 4.0, 5.0], [3.0, 5.0, 6.0, 0.0]],
             "{format}"
         );
@@ -77,7 +77,11 @@ fn each_kind_of_file_has_its_own_distance_or_is_refused() {
         ("ATT", "30 40", 16.0),
         ("GEO", "0 1.30", 167.0),
     ] {
-        assert_eq!(file(kind, &format!("2 {place}")).unwrap().from(0)[1], distance, "{kind}");
+        assert_eq!(
+            file(kind, &format!("2 {place}")).unwrap().distances_from(0)[1],
+            distance,
+            "{kind}"
+        );
     }
     for (kind, second, cause) in [
         ("XRAY1", "2 1 1", "XRAY1"),

@@ -17,7 +17,7 @@ pub const TICKS_A_SECOND: f64 = 60.0;
 /// Ticks between the points of a trail.
 const TRAIL_STRIDE: u64 = 3;
 /// After so many touches, the rest of a tick's move is lost.
-const MOST_TOUCHES: usize = 8;
+const MAX_TOUCHES: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum OnWall {
@@ -276,7 +276,7 @@ impl Arena {
     /// Moves for a tick. The whole path is swept, so no speed takes it through a wall.
     fn travel(&self, agent: &mut Agent) {
         let (sides, mut seconds) = (self.walls.sides, 1.0 / TICKS_A_SECOND);
-        for _ in 0..MOST_TOUCHES {
+        for _ in 0..MAX_TOUCHES {
             let (at, way) = (agent.position, agent.velocity * seconds);
             let edge = self.edge(at, way);
             let reach = edge.map_or(1.0, |edge| edge.share);

@@ -49,7 +49,7 @@ impl AntColony {
         let count = cities.places.len();
         let (mut tour, mut left) = (vec![0], (1..count).collect::<Vec<_>>());
         for last in 0..count - 1 {
-            let to = cities.from(tour[last]);
+            let to = cities.distances_from(tour[last]);
             let nearest = (0..left.len()).min_by(|&a, &b| to[left[a]].total_cmp(&to[left[b]]));
             tour.extend(nearest.map(|at| left.remove(at)));
         }
@@ -184,7 +184,7 @@ impl Simulation for AntColony {
     fn step(&self, count: u64) -> Result<Self> {
         let (cities, mut later) = (self.cities.places.len(), self.clone());
         let usual = self.greedy_length / cities as f64;
-        let distances = (0..cities).flat_map(|city| self.cities.from(city));
+        let distances = (0..cities).flat_map(|city| self.cities.distances_from(city));
         let nearness: Vec<_> = distances
             .map(|distance| libm::pow((distance / usual).max(1e-6), -self.params.beta))
             .collect();

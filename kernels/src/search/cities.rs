@@ -36,13 +36,13 @@ impl Cities {
     }
 
     /// The distance from a city to each.
-    pub fn from(&self, city: usize) -> &[f64] {
+    pub fn distances_from(&self, city: usize) -> &[f64] {
         &self.distances[city * self.places.len()..][..self.places.len()]
     }
 
     /// Of a tour, with the way home.
     pub fn length(&self, tour: &[usize]) -> f64 {
-        legs(tour).map(|[from, to]| self.from(from)[to]).sum()
+        legs(tour).map(|[from, to]| self.distances_from(from)[to]).sum()
     }
 
     pub(super) fn measured(

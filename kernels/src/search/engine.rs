@@ -139,11 +139,6 @@ impl<P: Problem<Genome: Clone>> Search<P> {
         &self.records
     }
 
-    /// The champion after so many evaluations.
-    pub fn best_within(&self, budget: usize) -> Option<&Arc<Candidate<P::Genome>>> {
-        self.records[..self.records.partition_point(|record| record.evaluation <= budget)].last()
-    }
-
     /// Those that the next generation will be bred from.
     pub fn parents(&self) -> &[Arc<Candidate<P::Genome>>] {
         &self.parents

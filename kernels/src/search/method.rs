@@ -5,7 +5,7 @@ use crate::measure::quantile;
 use crate::random::SplitMix;
 use crate::{Error, Result};
 
-const MOST_AT_ONCE: usize = 1_000_000;
+const MAX_AT_ONCE: usize = 1_000_000;
 
 /// In each, `lambda` is how many are evaluated in a generation.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -71,7 +71,7 @@ pub enum Selection {
 
 impl Method {
     pub(super) fn check(&self) -> Result<()> {
-        let count = |name, value| Error::unless_within(name, value, 1, MOST_AT_ONCE);
+        let count = |name, value| Error::unless_within(name, value, 1, MAX_AT_ONCE);
         let share = |name, value| Error::unless_within(name, value, 0.0, 1.0);
         match *self {
             Self::Random { lambda } | Self::Climb { lambda, .. } => count("lambda", lambda),

@@ -9,7 +9,7 @@ use crate::script::declare::{Api, Arg, Finite, Number, Text, options};
 use crate::script::host;
 use crate::script::problem::{Failure, Outcome};
 
-pub const POINTER: &str = "pointer";
+const POINTER: &str = "pointer";
 const POINTER_KEYS: [&str; 5] = ["x", "y", "pressed", "panel", "clicks"];
 
 options! {

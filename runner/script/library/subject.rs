@@ -17,7 +17,7 @@ use crate::script::declare::{Arg, Mismatch};
 use crate::script::problem::Outcome;
 
 /// A still figure carries its board or its lines as a file, if it has no more cells or segments.
-const MOST_SAVED: usize = 200_000;
+const MAX_SAVED: usize = 200_000;
 
 macro_rules! subjects {
     ($($kind:ident),+) => {
@@ -76,7 +76,7 @@ impl Subject {
     pub fn extras(&self) -> Result<(Option<Saved>, Option<Solid>)> {
         let lines = match self {
             Self::Simulation(AnySimulation::Life(life))
-                if life.population() <= MOST_SAVED as u64 =>
+                if life.population() <= MAX_SAVED as u64 =>
             {
                 return Ok((Some(Saved { extension: "rle".into(), text: life.rle()? }), None));
             }
@@ -86,7 +86,7 @@ impl Subject {
             Self::Lines(lines) => lines.clone(),
             _ => return Ok((None, self.scene()?)),
         };
-        if lines.polylines().iter().map(|line| line.points.len()).sum::<usize>() > 2 * MOST_SAVED {
+        if lines.polylines().iter().map(|line| line.points.len()).sum::<usize>() > 2 * MAX_SAVED {
             return Ok((None, None));
         }
         let solid =

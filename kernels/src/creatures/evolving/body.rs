@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Result};
 
 /// A habitat's rule runs on three copies of each foot at once.
-pub(super) const MOST_POINTS: usize = 40;
+pub(super) const MAX_POINTS: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -135,12 +135,12 @@ impl Body {
     pub fn check(&self) -> Result<()> {
         let refuse = |problem: String| Err(Error::new("body", problem));
         let count = self.feet.len();
-        if !(2..=MOST_POINTS).contains(&count)
-            || self.edges.len().max(self.joints.len()) > 3 * MOST_POINTS
+        if !(2..=MAX_POINTS).contains(&count)
+            || self.edges.len().max(self.joints.len()) > 3 * MAX_POINTS
         {
             return refuse(format!(
-                "must have from 2 to {MOST_POINTS} feet, and at most {} edges or joints",
-                3 * MOST_POINTS
+                "must have from 2 to {MAX_POINTS} feet, and at most {} edges or joints",
+                3 * MAX_POINTS
             ));
         }
         let within = |place: &dyn Fn() -> String, name, value, [low, high]: [f64; 2]| {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::body::MOST_POINTS;
+use super::body::MAX_POINTS;
 use super::{Body, Foot, Joint, Physique};
 use crate::random::SplitMix;
 use crate::search::Genes;
@@ -26,9 +26,9 @@ impl BodyGenes {
     /// Bodies have at most `edges`, or what it takes to join their points. At least the share
     /// `always_up` of their feet never step, and at least the share `cycling` do.
     pub fn new(points: [usize; 2], edges: usize, always_up: f64, cycling: f64) -> Result<Self> {
-        Error::unless_within("points", points[1], 3, MOST_POINTS)?;
+        Error::unless_within("points", points[1], 3, MAX_POINTS)?;
         Error::unless_within("points", points[0], 3, points[1])?;
-        Error::unless_within("edges", edges, 2, 2 * MOST_POINTS)?;
+        Error::unless_within("edges", edges, 2, 2 * MAX_POINTS)?;
         Error::unless_within("always_up", always_up, 0.0, 1.0)?;
         Error::unless_within("cycling", cycling, 0.0, 1.0 + 1e-9 - always_up)?;
         Ok(Self { points, edges, always_up, cycling })

@@ -1,6 +1,6 @@
 //! A creature's surroundings: a rule for each foot, and a few numbers.
 
-use super::body::MOST_POINTS;
+use super::body::MAX_POINTS;
 use crate::rules::{Boundary, Direct, Domain, Model, Recorder, World};
 use crate::{Error, Result, Size};
 
@@ -75,7 +75,7 @@ impl Habitat {
             .into_iter()
             .try_for_each(|(name, limit)| Error::unless_within(name, limit, 0.0, 1e6))?;
         let model = Model::record(
-            World { size: Size::row(1), count: MOST_POINTS, boundary: Boundary::Open },
+            World { size: Size::row(1), count: MAX_POINTS, boundary: Boundary::Open },
             |model| {
                 for (name, parts) in Self::CHANNELS {
                     (0..parts)

@@ -230,7 +230,7 @@ impl Organism {
             {
                 let is_far = site.translation.x > 0.0;
                 site.translation.x = 2.0 * site.translation.x + if is_far { -1.0 } else { 1.0 };
-                self.physics.part(joint);
+                self.physics.sever(joint);
                 self.hang(child, if is_far { far } else { id }, site, motion);
             }
         }
@@ -274,7 +274,7 @@ impl Organism {
 
     fn detach(&mut self, id: usize, index: usize, edge: &Edge) {
         self.recast(id, index, &edge.to, 0);
-        self.parts[id].link.take().into_iter().for_each(|link| self.physics.part(link.joint));
+        self.parts[id].link.take().into_iter().for_each(|link| self.physics.sever(link.joint));
         let (push, mut leaving) = (
             self.physics.pose(&self.parts[id]).rotation * Vector::X * edge.by.unwrap_or(1.5),
             vec![id],

@@ -7,7 +7,7 @@ use crate::search::Genes;
 
 const ROLES: [(&str, [u8; 3]); 3] =
     [("trunk", [178, 180, 186]), ("limb", [235, 150, 80]), ("tip", [110, 170, 230])];
-const MOST_EDGES: usize = 6;
+const MAX_EDGES: usize = 6;
 
 /// Random genomes have three roles and two to four rules. Any genome can be mutated and crossed.
 pub struct GrowthGenes;
@@ -57,7 +57,7 @@ impl Genes for GrowthGenes {
                 }
                 7 => nudge(&mut genome.period, 0.15, [0.9, 2.0], random),
                 8 if edges > 1 => _ = genome.edges.remove(random.index(edges)),
-                _ if edges < MOST_EDGES => {
+                _ if edges < MAX_EDGES => {
                     genome.edges.insert(random.index(edges + 1), edge(&genome, random))
                 }
                 _ => {}

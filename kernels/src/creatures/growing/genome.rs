@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::draw::Rgb;
 use crate::{Error, Result};
 
-const MOST_EDGES: usize = 64;
+const MAX_EDGES: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -240,10 +240,10 @@ impl Genome {
         let at = |place: String| {
             move |error: Error| Error::new("genome", format!("is wrong{place}: {error}"))
         };
-        if self.edges.len() > MOST_EDGES {
+        if self.edges.len() > MAX_EDGES {
             return Err(Error::new(
                 "genome",
-                format!("has {} edges, past the limit of {MOST_EDGES}", self.edges.len()),
+                format!("has {} edges, past the limit of {MAX_EDGES}", self.edges.len()),
             ));
         }
         for (index, edge) in self.edges.iter().enumerate() {

@@ -131,7 +131,7 @@ impl Physics {
         self.0.insert_impulse_joint(parent, child, joint)
     }
 
-    pub fn part(&mut self, joint: ImpulseJointHandle) {
+    pub fn sever(&mut self, joint: ImpulseJointHandle) {
         self.0.remove_impulse_joint(joint);
     }
 

@@ -21,7 +21,7 @@ pub const CALL_DEPTH: usize = 64;
 const STACK_BYTES: usize = 1 << 20;
 const USUALLY_TOUCHED: usize = 32 << 10;
 /// Linux allows a process 65,530 mappings, and a stack is two.
-const MOST_TASKS: usize = 30_000;
+const MAX_TASKS: usize = 30_000;
 /// Rhai's operations from one wait to the next.
 pub const FUEL: u64 = 2_000_000;
 
@@ -59,9 +59,9 @@ pub struct Task {
 
 impl Task {
     pub fn new(turn: Turn, body: impl FnOnce() -> Outcome<()> + 'static) -> Outcome<Self> {
-        if TASKS.get() == MOST_TASKS {
+        if TASKS.get() == MAX_TASKS {
             return Err(Failure::new(format!(
-                "this is past the limit of {MOST_TASKS} programs and branches at once"
+                "this is past the limit of {MAX_TASKS} programs and branches at once"
             )));
         }
         let claim = Claim::new("agents", USUALLY_TOUCHED)?;

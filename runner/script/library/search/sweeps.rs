@@ -16,7 +16,7 @@ use crate::script::callback::{Callback, private_copy};
 use crate::script::declare::{Api, Arg, Finite, Object, Unused, options};
 use crate::script::problem::{Failure, Outcome};
 
-const MOST_RUNS: usize = 100_000;
+const MAX_RUNS: usize = 100_000;
 /// The columns of its table and its file, which no option may be called.
 const OWN: [&str; 5] = ["seed", "value", "mean", "least", "most"];
 
@@ -109,10 +109,10 @@ fn sweep(
         seeds.map(|seeds| seeds.iter().map(|seed| seed.0.cast_signed()).collect());
     let repeats = seeds.as_ref().map_or(1, Vec::len);
     let runs = options.iter().fold(repeats, |runs, (_, values)| runs.saturating_mul(values.len()));
-    if options.is_empty() || !(1..=MOST_RUNS).contains(&runs) {
+    if options.is_empty() || !(1..=MAX_RUNS).contains(&runs) {
         return Err(Failure::about(
             "over",
-            format!("must name an option, and with the seeds make from 1 to {MOST_RUNS} runs"),
+            format!("must name an option, and with the seeds make from 1 to {MAX_RUNS} runs"),
         ));
     }
     let mixes = options.iter().fold(vec![Vec::new()], |mixes, (_, values)| {
