@@ -139,7 +139,8 @@ impl<P: Problem<Genome: Clone>> Search<P> {
         &self.records
     }
 
-    /// Those that the next generation will be bred from.
+    /// Those that the next generation will be bred from. Random search and MAP-Elites keep none of
+    /// their own, so for them it is the latest generation.
     pub fn parents(&self) -> &[Arc<Candidate<P::Genome>>] {
         &self.parents
     }

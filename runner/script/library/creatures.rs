@@ -49,7 +49,7 @@ options! {
         points: [usize; 2],
         /// The most, unless it takes more to join the points. 10 by default.
         edges: usize,
-        /// The least share of the feet that never step. 0 by default.
+        /// The least share of the feet that never step, rounded down to whole feet. 0 by default.
         always_up: f64,
         /// The least share that do. 0.3 by default.
         cycling: f64,

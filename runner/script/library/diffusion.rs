@@ -35,7 +35,7 @@ pub fn declare(api: &mut Api) {
     api.topic("Diffusion", "`c′ = c + rate·Lc` on a torus, with the `L` of Gray–Scott. The total changes only by rounding.");
     api.declare(
         "diffusion(options)",
-        "A field at step 0. Only rounding changes its total. Once a step's change is too small for a 32-bit float, it stops evening out, and the \
+        "A field at step 0. Once a step's change is too small for a 32-bit float, it stops evening out, and the \
          total may then be off by a few parts in 100,000.",
         |Start { size, seed, settings: Settings { rate, cells, device } }| {
             let size = reactions::size_of(size, [&cells])?;

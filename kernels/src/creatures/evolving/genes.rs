@@ -24,7 +24,8 @@ pub struct BodyGenes {
 
 impl BodyGenes {
     /// Bodies have at most `edges`, or what it takes to join their points. At least the share
-    /// `always_up` of their feet never step, and at least the share `cycling` do.
+    /// `always_up` of their feet never step, and at least the share `cycling` do. Both are rounded down
+    /// to whole feet.
     pub fn new(points: [usize; 2], edges: usize, always_up: f64, cycling: f64) -> Result<Self> {
         Error::unless_within("points", points[1], 3, MAX_POINTS)?;
         Error::unless_within("points", points[0], 3, points[1])?;

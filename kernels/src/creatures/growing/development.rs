@@ -23,6 +23,8 @@ const LIGHT_STRIDE: u64 = 10;
 const SHARING: f32 = 0.3;
 /// Less growth in a step than this share of a part's volume counts as none.
 const STALLED: f32 = 1e-5;
+/// In metres. No rule extends a part further.
+const MAX_LENGTH: f32 = 100.0;
 
 impl Organism {
     pub(super) fn develop(&mut self) {
@@ -187,8 +189,10 @@ impl Organism {
             Op::Convert => self.recast(id, index, &edge.to, 0),
             Op::Extend => {
                 let part = &mut self.parts[id];
-                (part.role, part.adult.x) =
-                    (edge.to.clone(), (part.adult.x * edge.by.unwrap_or(1.5)).min(50.0));
+                (part.role, part.adult.x) = (
+                    edge.to.clone(),
+                    (part.adult.x * edge.by.unwrap_or(1.5)).min(MAX_LENGTH / 2.0),
+                );
             }
         }
         if let Some(obstacle) = obstacle {

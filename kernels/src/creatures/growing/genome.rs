@@ -45,7 +45,7 @@ pub struct Role {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Op {
-    /// The part's adult length is multiplied by `by`, and it takes the role `to`.
+    /// The part's adult length is multiplied by `by`, to at most 100 metres, and it takes the role `to`.
     Extend,
     /// It splits across its length. The far half has the role `to`, and both are a generation older.
     Divide,

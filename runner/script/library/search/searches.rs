@@ -79,7 +79,7 @@ pub fn declare(api: &mut Api) {
         |search: Search| search.0.records().last().map(|best| candidate(best)),
     )
     .with_keys(&CANDIDATE);
-    api.declare("search.records", "In that form: each that was better than all before it, and those that the next generation will be bred from.", |search: Search| {
+    api.declare("search.records", "In that form: each that was better than all before it, and those that the next generation will be bred from. For random search and MAP-Elites, `parents` is the latest generation.", |search: Search| {
         search.0.records().iter().map(|record| candidate(record)).collect::<Vec<_>>()
     });
     api.declare("search.parents", "", |search: Search| {
