@@ -139,12 +139,8 @@ impl<P: Problem<Genome: Clone>> Search<P> {
         &self.records
     }
 
-    /// The champion after so many evaluations.
-    pub fn best_within(&self, budget: usize) -> Option<&Arc<Candidate<P::Genome>>> {
-        self.records[..self.records.partition_point(|record| record.evaluation <= budget)].last()
-    }
-
-    /// Those that the next generation will be bred from.
+    /// Those that the next generation will be bred from. Random search and MAP-Elites keep none of
+    /// their own, so for them it is the latest generation.
     pub fn parents(&self) -> &[Arc<Candidate<P::Genome>>] {
         &self.parents
     }

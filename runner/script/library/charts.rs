@@ -1,5 +1,7 @@
 //! Plots and tables.
 
+use std::ops::{Range, RangeInclusive};
+
 use indexmap::IndexSet;
 use rhai::{Array, Dynamic};
 
@@ -66,7 +68,7 @@ type Given = (String, Option<Vec<f64>>, Vec<f64>);
 
 struct Data(Vec<Given>);
 
-arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, std::ops::Range<i64>], |value| {
+arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, Range<i64>, RangeInclusive<i64>], |value| {
     let items = Vec::<Dynamic>::take(value)?;
     let labelled = |item: &Dynamic| item.as_array_ref().is_ok_and(|pair| pair.get(1).is_some_and(|series| !series.is_int() && !series.is_float()));
     if !items.first().is_some_and(labelled) {
@@ -129,19 +131,23 @@ fn axis<'a>(
     log: bool,
     values: impl Iterator<Item = &'a f64>,
 ) -> Outcome<Option<[f64; 2]>> {
-    let range = range.map(|ends| ends.map(|end| end.0));
-    if range.is_some_and(|[low, high]| low >= high) {
-        return Err(Failure::about(
-            &format!("{name}_range"),
-            "must be `[low, high]`, with `low` under `high`",
-        ));
-    }
+    let range = ordered(&format!("{name}_range"), range)?;
     match values.copied().chain(range.into_iter().flatten()).find(|&value| log && value <= 0.0) {
         Some(value) => Err(Failure::about(
             &format!("log_{name}"),
             format!("needs values above 0, but one is {value}"),
         )),
         None => Ok(range),
+    }
+}
+
+/// The `[low, high]` that an option gives, if that rises.
+pub fn ordered(option: &str, range: Option<[Finite; 2]>) -> Outcome<Option<[f64; 2]>> {
+    match range.map(|ends| ends.map(|end| end.0)) {
+        Some([low, high]) if low >= high => {
+            Err(Failure::about(option, "must be `[low, high]`, with `low` under `high`"))
+        }
+        range => Ok(range),
     }
 }
 

@@ -10,9 +10,11 @@ mod clusters;
 mod colonization;
 mod creatures;
 mod cyclic;
+mod diffusion;
 mod elementary;
 mod fields;
 mod figures;
+mod gierer_meinhardt;
 mod gray_scott;
 mod inputs;
 mod json;
@@ -35,6 +37,7 @@ mod search;
 mod simulation;
 mod slime;
 mod subject;
+mod values;
 
 use std::sync::LazyLock;
 
@@ -63,7 +66,8 @@ pub fn api() -> &'static Api {
             cyclic::declare,
             life3d::declare,
             gray_scott::declare,
-            reactions::declare,
+            diffusion::declare,
+            gierer_meinhardt::declare,
             lenia::declare,
             slime::declare,
             clusters::declare,
@@ -99,10 +103,9 @@ fn record<const N: usize>(keys: [&str; N], values: [rhai::Dynamic; N]) -> rhai::
 fn one_of<const N: usize>(options: [(&str, bool); N]) -> Outcome<()> {
     let mut given = options.into_iter().filter_map(|(name, given)| given.then_some(name));
     match given.next().zip(given.next()) {
-        Some((first, second)) => Err(Failure::about(
-            second,
-            format!("and `{first}` each say how it starts; give one of them"),
-        )),
+        Some((first, second)) => {
+            Err(Failure::about(second, format!("does not go with `{first}`; give one of them")))
+        }
         None => Ok(()),
     }
 }

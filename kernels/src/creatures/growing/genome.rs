@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::draw::Rgb;
 use crate::{Error, Result};
 
-const MOST_EDGES: usize = 64;
+const MAX_EDGES: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -45,7 +45,7 @@ pub struct Role {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Op {
-    /// The part's adult length is multiplied by `by`, and it takes the role `to`.
+    /// The part's adult length is multiplied by `by`, to at most 100 metres, and it takes the role `to`.
     Extend,
     /// It splits across its length. The far half has the role `to`, and both are a generation older.
     Divide,
@@ -240,10 +240,10 @@ impl Genome {
         let at = |place: String| {
             move |error: Error| Error::new("genome", format!("is wrong{place}: {error}"))
         };
-        if self.edges.len() > MOST_EDGES {
+        if self.edges.len() > MAX_EDGES {
             return Err(Error::new(
                 "genome",
-                format!("has {} edges, past the limit of {MOST_EDGES}", self.edges.len()),
+                format!("has {} edges, past the limit of {MAX_EDGES}", self.edges.len()),
             ));
         }
         for (index, edge) in self.edges.iter().enumerate() {

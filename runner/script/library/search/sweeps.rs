@@ -3,21 +3,20 @@
 use std::sync::Arc;
 
 use orbium_kernels::draw::ColorMap;
-use orbium_kernels::measure::quantile;
 use rhai::{Dynamic, FnPtr, Map, NativeCallContext};
 
-use super::super::charts::{Axes, figure};
+use super::super::arrays::{mean, quantile};
+use super::super::charts::{Axes, figure, ordered};
 use super::super::figures::Figure;
-use super::super::output::from_value;
 use super::super::parallel::spread;
 use super::super::random::Seed;
-use crate::diagnostic::suggest;
+use super::super::values::from_value;
 use crate::events::{self, Series, Table, Value};
 use crate::script::callback::{Callback, private_copy};
 use crate::script::declare::{Api, Arg, Finite, Object, Unused, options};
 use crate::script::problem::{Failure, Outcome};
 
-const MOST_RUNS: usize = 100_000;
+const MAX_RUNS: usize = 100_000;
 /// The columns of its table and its file, which no option may be called.
 const OWN: [&str; 5] = ["seed", "value", "mean", "least", "most"];
 
@@ -110,10 +109,10 @@ fn sweep(
         seeds.map(|seeds| seeds.iter().map(|seed| seed.0.cast_signed()).collect());
     let repeats = seeds.as_ref().map_or(1, Vec::len);
     let runs = options.iter().fold(repeats, |runs, (_, values)| runs.saturating_mul(values.len()));
-    if options.is_empty() || !(1..=MOST_RUNS).contains(&runs) {
+    if options.is_empty() || !(1..=MAX_RUNS).contains(&runs) {
         return Err(Failure::about(
             "over",
-            format!("must name an option, and with the seeds make from 1 to {MOST_RUNS} runs"),
+            format!("must name an option, and with the seeds make from 1 to {MAX_RUNS} runs"),
         ));
     }
     let mixes = options.iter().fold(vec![Vec::new()], |mixes, (_, values)| {
@@ -157,7 +156,10 @@ impl Sweep {
     fn summary(&self) -> Table {
         let row = |(mix, results): &(Vec<usize>, Vec<f64>)| {
             self.values(mix)
-                .chain([mean(results), share(results, 0.0), share(results, 1.0)].map(Value::Float))
+                .chain(
+                    [mean(results), quantile(results, 0.0), quantile(results, 1.0)]
+                        .map(Value::Float),
+                )
                 .collect()
         };
         Table::new(
@@ -169,10 +171,8 @@ impl Sweep {
     /// The option that runs across, with its values, and the lines.
     fn lines(&self, x: Option<&str>) -> Outcome<(&Choices, Vec<Line<'_>>)> {
         let across = x.map_or(Ok(0), |x| {
-            let hint = || suggest(x, self.0.options.iter().map(|(name, _)| name.as_str()));
-            self.names()
-                .position(|name| name == x)
-                .ok_or_else(|| Failure::about("x", format!("cannot be {x:?}")).hint(hint()))
+            let known = || self.0.options.iter().map(|(name, _)| name.as_str());
+            known().position(|name| name == x).ok_or_else(|| Failure::unknown("x", x, known()))
         })?;
         let mut lines = indexmap::IndexMap::<_, Line>::new();
         for (mix, results) in &self.0.mixes {
@@ -197,6 +197,7 @@ impl Sweep {
 
 fn plot(sweep: Sweep, Layout { x, label, range }: Layout) -> Outcome<Figure> {
     let ((name, values), lines) = sweep.lines(x.as_deref())?;
+    ordered("range", range)?;
     let places: Option<Vec<_>> = values.iter().map(Value::number).collect();
     let places = places.ok_or_else(|| {
         Failure::about("x", format!("is `{name}`, whose values are not numbers"))
@@ -206,7 +207,7 @@ fn plot(sweep: Sweep, Layout { x, label, range }: Layout) -> Outcome<Figure> {
         band: results
             .iter()
             .filter(|results| results.len() > 1)
-            .map(|results| [0.25, 0.75].map(|part| share(results, part)))
+            .map(|results| [0.25, 0.75].map(|part| quantile(results, part)))
             .collect(),
         ..Series::new(
             &label,
@@ -223,13 +224,8 @@ fn heat_map(sweep: Sweep, Layout { x, label, range }: Layout) -> Outcome<Figure>
     let ((name, values), lines) = sweep.lines(x.as_deref())?;
     let means =
         || sweep.0.mixes.iter().map(|(_, results)| mean(results)).filter(|mean| mean.is_finite());
-    let [low, high] = range
-        .map_or([f64::min, f64::max].map(|pick| means().reduce(pick).unwrap_or(0.0)), |ends| {
-            ends.map(|end| end.0)
-        });
-    if range.is_some() && low >= high {
-        return Err(Failure::about("range", "must be `[low, high]`, with `low` under `high`"));
-    }
+    let [low, high] = ordered("range", range)?
+        .unwrap_or_else(|| [f64::min, f64::max].map(|pick| means().reduce(pick).unwrap_or(0.0)));
     let shade = |mean: f64| {
         mean.is_finite().then(|| {
             ColorMap::VIRIDIS
@@ -264,16 +260,6 @@ fn csv(sweep: Sweep) -> String {
             .collect()
     };
     Table::new(columns, rows.map(row).collect()).csv()
-}
-
-fn mean(results: &[f64]) -> f64 {
-    results.iter().sum::<f64>() / results.len() as f64
-}
-
-fn share(results: &[f64], part: f64) -> f64 {
-    let mut sorted = results.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    if results.iter().any(|result| result.is_nan()) { f64::NAN } else { quantile(&sorted, part) }
 }
 
 impl Object for Sweep {
