@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import limits
 import scaling
 
 import notebooks
@@ -186,6 +187,7 @@ def main() -> None:
         "search": search,
         "agents": lambda: map(scripted, ("agents-2000", "agents-10000")),
         "scaling": lambda: scaling.table(ORBIUM),
+        "limits": lambda: limits.table(ORBIUM),
         "creatures": lambda: map(scripted, ("creatures", "crawler")),
     }
     choices = [*names, *suites]
