@@ -6,7 +6,7 @@ steps:
       first: 0.001
       last: 0.704
       control: 0.001
-    figures: [23489497223fa113, c7a293f9ace5e15e]
+    figures: [23489497223fa113, 2dd87937eaa0d1e7]
   - box: tour
     prints: []
     measures:
@@ -17,7 +17,7 @@ steps:
     set: { pace: 10, pointer: { x: 100, y: 100, pressed: true } }
     frames: 30
     measures: { generation: 1 }
-    figures: [b12581459fbe0c9c]
+    figures: [efa290efb38a34e0]
   - box: colony
     set: { cities: 30 }
     frames: 20

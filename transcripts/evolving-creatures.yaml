@@ -27,11 +27,11 @@ steps:
   - box: ice
     prints: []
     measures:
-      evolved: 5.803668184243326
-      random: 0.33360618721668067
-      the swimmer on ice: 8.152837659920666
-      the skater: 5.846199445763893
-    figures: [6df1752c2ab72947]
+      evolved: 5.803676295854187
+      random: 0.33360615458251847
+      the swimmer on ice: 8.152827015027013
+      the skater: 5.8462075583623605
+    figures: [2bfd728c9bfcb345]
   - box: nursery
     frames: 2
     figures: [a8a7c6425eae8a45]

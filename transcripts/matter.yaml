@@ -12,18 +12,18 @@ steps:
   - box: dam
     prints: []
     measures:
-      speed after half a second: 289.2917960503813
-      speed at the end: 6.096088838769203
-      density: 1.055301834265391
-      with no pressure: 17.118222077051797
-      depth on the left: 96.20261749267578
-      on the right: 98.14932739257813
-    figures: [5e889103c1ebf662]
+      speed after half a second: 289.26660358167686
+      speed at the end: 5.98951964130827
+      density: 1.055239884853363
+      with no pressure: 17.15288759803772
+      depth on the left: 95.8345669555664
+      on the right: 98.52547576904297
+    figures: [5fe3e6826e6e9ad0]
   - box: jellies
     prints: []
     measures:
-      strain: [0.37060911235978095, 2.7042644599283285, 40.242816329950635]
-    figures: [8a1bdab459ff0bd2]
+      strain: [0.379585386709677, 2.701494789823438, 39.728850824182686]
+    figures: [e6f8727f6730849a]
   - box: butterfly
     set: { system: aizawa }
     frames: 2
@@ -31,8 +31,8 @@ steps:
   - box: tank
     set: { tilt: 400, pointer: { x: 300, y: 600, pressed: true } }
     frames: 10
-    figures: [53f6524700455b79]
+    figures: [acf1416be03fc383]
   - box: pile
     set: { squish: 0.1, pointer: { x: 200, y: 200, pressed: true } }
     frames: 20
-    figures: [ff242c565ea99ace]
+    figures: [ccec2d2b9c292849]

@@ -32,17 +32,17 @@ steps:
     prints: []
     measures:
       worst error: 0.00021322964456669776
-      viscosity at 0.8: 0.10002183952378811
-      viscosity at 0.6: 0.03332534876974654
+      viscosity at 0.8: 0.10002189836786284
+      viscosity at 0.6: 0.03332531517743124
     figures: [a892d3aa16a102a0]
   - box: cylinder
     prints: []
-    figures: [b51e0e44802436f4]
+    figures: [6df72b0a6a8a27ee]
   - box: wake
     prints: []
     measures:
       Strouhal: 0.29411764705882354
-    figures: [417a4f71c99b9dbf]
+    figures: [dda5bf7914af10c6]
   - box: forest
     prints: []
     measures:

@@ -3,11 +3,11 @@ steps:
   - box: traveller
     prints: []
     measures:
-      random: 2.2373582711223166
-      evolved: 2.325724368661655
-      mass at 90: 0.018440159170293353
-      mass at 300: 0.015047632869229548
-    figures: [1f9b2418504a3457, 41cf1addbdbe12cd]
+      random: 2.2373590417176676
+      evolved: 2.325737420417425
+      mass at 90: 0.018440495872507907
+      mass at 300: 0.01613217579248764
+    figures: [5812af4c44493b88, 41cf1addbdbe12cd]
   - box: tables
     prints:
       - "evolved R2,C2,S1,6,8,10,22,B1-3,5-8,10,13,15-18,22-23"
@@ -29,7 +29,7 @@ steps:
     prints: []
     measures:
       wins: 12
-    figures: [39d0016459b1fb2e, 1a2d375ffa620a0d, e80d29a952e5aff9]
+    figures: [39d0016459b1fb2e, 1a2d375ffa620a0d, ff241bb1c3369685]
   - box: own
     prints: []
     measures:
@@ -37,13 +37,13 @@ steps:
     figures: [989b0f4bb564cff8]
   - box: densities
     prints: []
-    figures: [61d02a7f6d8b5749, c1686e1b6cf7fff0, 8b9d336ca4727de2]
+    figures: [61d02a7f6d8b5749, d8c3cf4b2feb6a18, 8b9d336ca4727de2]
   - box: steady
     frames: 3
     figures: [79646d8a7910f427]
   - box: full
     set: { budget: 10 }
-    figures: [2b20b0f092e4d292, c6faea0587870758, a1b03229564e2fda, 4501df8cdca6fcb3, 265c2dce0e67c462, f2d93a8eadf17675]
+    figures: [2b20b0f092e4d292, 4c6e8499e7cdbc60, 93a354a344517022, 4f79c5c98cb4b69c, 265c2dce0e67c462, b7439c8d686b71c1]
   - box: garden
     frames: 2
     measures: { chosen: 0 }

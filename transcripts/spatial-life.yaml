@@ -57,18 +57,18 @@ steps:
   - box: regimes
     prints: []
     measures:
-      spots: 329
+      spots: 330
       worms: 24
       maze: 34
       holes: 1
-    figures: [ff77e4c21fc0f9c5, ec244aaa042228b4]
+    figures: [0d6d9b9c208459ab, ec244aaa042228b4]
   - box: maze
     prints: []
     measures:
       coverage at step 600: 0.19342041015625
-      coverage at step 3000: 0.473876953125
-      coverage at step 6000: 0.47515869140625
-    figures: [8c45d0261f37058a]
+      coverage at step 3000: 0.47381591796875
+      coverage at step 6000: 0.4752197265625
+    figures: [3e617f00def04081]
   - box: turing
     prints: []
     measures:
@@ -77,13 +77,13 @@ steps:
   - box: orbium
     prints: []
     measures:
-      cells a step: 0.6250236541502201
-    figures: [32055be07c4a153f]
+      cells a step: 0.6250236621974706
+    figures: [80264611bbc99666]
   - box: window
     prints: []
     measures:
       pieces: [27, 26, 3, 3, 4, 4, 0, 0]
-    figures: [1fa988f1a88a5fe4, 171fa138fc29abd5]
+    figures: [b30082b475fcbddf, 154877adddc66ba0]
   - box: limit
     prints: []
     measures:
@@ -93,16 +93,16 @@ steps:
     prints: []
     measures:
       by chance: 0.0443113462726379
-      polarization: 0.846997569105404
-      with no alignment: 0.03901032184075429
-      between neighbours: [0.9631681855907602, 0.1485062594526743]
-      closest twentieth: 2.283710004494756
-      with no separation: 0.012077742671157361
-      mean speed: 0.4672015293072371
-    figures: [a8f463a4f1d17b61]
+      polarization: 0.7869647664206232
+      with no alignment: 0.1669414089624538
+      between neighbours: [0.964097758673784, 0.13398275122199227]
+      closest twentieth: 2.0583673674684455
+      with no separation: 0.009245318425197421
+      mean speed: 0.4628931077280011
+    figures: [7164f3c5c98248fc]
   - box: flocking
     prints: []
-    figures: [2df2e8df0424e2df]
+    figures: [66dba24530404d96]
   - box: network
     prints: []
     measures:
@@ -145,10 +145,10 @@ steps:
     measures:
       spots: 206
       contours: 214
-    figures: [f6846631142707be]
+    figures: [eeef1031c95920f6]
   - box: dividing
     prints: []
-    figures: [436671cf6f444f83]
+    figures: [c9cd2020db3ce7f0]
   - box: ring
     prints: []
     measures:
@@ -164,4 +164,4 @@ steps:
     figures: [57073c7feabd3d13]
   - box: views
     prints: []
-    figures: [9b60c5173a0f4ea4, e3435cb9102f58e1]
+    figures: [267a240693ef6eca, 5b187b67ce62516a]

@@ -8,11 +8,11 @@ steps:
   - box: coral
     prints: []
     measures:
-      fed: 0.16551080704340393
-    figures: [62ffb8ac0fe75643]
+      fed: 0.16550938842982532
+    figures: [14a17ef70b2e78c2]
   - box: growth
     prints: []
-    figures: [d71833907a30def8]
+    figures: [266f1a19e4ca011e]
   - box: vote
     prints: []
     figures: [bf185f53d9f3b82e]
@@ -25,4 +25,4 @@ steps:
   - box: play
     set: { feed: 0.04 }
     frames: 5
-    figures: [1858e2e8e9c90d32]
+    figures: [e13c259772668825]

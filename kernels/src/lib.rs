@@ -28,6 +28,7 @@ pub mod search;
 
 mod error;
 mod lattice;
+mod simd;
 mod size;
 
 pub use error::{Error, Result};
@@ -36,8 +37,13 @@ pub use size::Size;
 /// The protocol that every model follows.
 pub trait Simulation: Clone + Send + Sync + 'static {
     /// The state `count` steps later. `step(a).step(b)` equals `step(a + b)` exactly.
-    /// It fails only on a GPU.
+    /// It fails if a GPU does, or if a model that grows passes a limit.
     fn step(&self, count: u64) -> Result<Self>;
+
+    /// Refuses at once a run that is sure to pass a limit. It is for a caller that steps in parts.
+    fn foresee(&self, _count: u64) -> Result<()> {
+        Ok(())
+    }
 
     /// How many steps lie between the start and this state.
     fn steps(&self) -> u64;

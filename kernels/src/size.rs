@@ -1,5 +1,7 @@
 //! The extent of a grid.
 
+use std::borrow::Cow;
+
 use crate::{Error, Result, memory};
 
 /// A width and a height whose product fits in a `usize`.
@@ -44,6 +46,43 @@ impl Size {
     /// Refuses a grid that would pass the memory limit at `bytes_per_cell`.
     pub fn fits(self, bytes_per_cell: f64) -> Result<Self> {
         memory::ensure("size", &self, self.cells() as f64 * bytes_per_cell).map(|()| self)
+    }
+}
+
+/// Rows of a few cells waste most of each vector, so a tall, thin grid is worked on with x and y swapped.
+impl Size {
+    pub(crate) fn is_slender(self) -> bool {
+        (1..24).contains(&self.width) && self.height >= 4 * self.width
+    }
+
+    pub(crate) fn flat(self) -> Self {
+        if self.is_slender() { Self { width: self.height, height: self.width } } else { self }
+    }
+
+    /// From row-major cells of this size to those of [`Self::flat`].
+    pub(crate) fn lay_flat<T: Copy>(self, cells: &[T]) -> Cow<'_, [T]> {
+        if self.is_slender() { self.transposed(cells).into() } else { cells.into() }
+    }
+
+    /// The other way.
+    pub(crate) fn stand_up<T: Copy>(self, cells: Vec<T>) -> Vec<T> {
+        if self.is_slender() { self.flat().transposed(&cells) } else { cells }
+    }
+
+    fn transposed<T: Copy>(self, cells: &[T]) -> Vec<T> {
+        let mut turned = cells.to_vec();
+        if self.width < self.height {
+            for (x, column) in turned.chunks_exact_mut(self.height).enumerate() {
+                let rows = cells.chunks_exact(self.width);
+                column.iter_mut().zip(rows).for_each(|(cell, row)| *cell = row[x]);
+            }
+        } else {
+            for (y, row) in cells.chunks_exact(self.width).enumerate() {
+                let columns = turned.chunks_exact_mut(self.height);
+                columns.zip(row).for_each(|(column, cell)| column[y] = *cell);
+            }
+        }
+        turned
     }
 }
 

@@ -214,3 +214,18 @@ fn colonization_reaches_its_attractors_and_stops() {
         assert!(opposed.is_done() && opposed.nodes().len() < 14, "{} nodes", opposed.nodes().len());
     }
 }
+
+#[test]
+fn only_a_run_that_must_pass_the_memory_limit_is_refused_ahead() {
+    let refusal = system("F", "F -> FF", 90.0, 1).unwrap().foresee(100).unwrap_err();
+    assert!(refusal.problem.contains(&format!("at least {} symbols", 1 << 29)), "{refusal}");
+    for (axiom, rules) in
+        [("A(3)", "A(n) : n > 0 -> A(n-1)A(n-1)"), ("F", "F -> FF : 1e-9; F -> F")]
+    {
+        assert!(
+            system(axiom, rules, 90.0, 1).unwrap().step(150).unwrap().word().iter().count() <= 8
+        );
+    }
+    let seed = grown(Growing::Eden, false, 1, 1);
+    assert!(seed.foresee(1 << 20).is_ok() && seed.foresee(1 << 30).is_err());
+}

@@ -97,7 +97,7 @@ fn rule_90_is_pascals_triangle_and_rule_184_keeps_its_cells() {
         };
         assert!(row.iter().enumerate().all(|(x, &cell)| (cell == 1) == odd(x)), "row {n}");
     }
-    for width in [1, 2, 3, 64, 257] {
+    for width in [1, 2, 3, 63, 64, 65, 257] {
         let cells = Field::uniform(1, Size::row(width)).unwrap().map(f32::round);
         for rule in 0..=255u8 {
             let at = |x: usize| cells.values()[x % width] as u8;

@@ -32,11 +32,6 @@ impl Board {
         self.size
     }
 
-    /// How many cells differ from those of another of the same size.
-    pub(super) fn changes(&self, other: &Self) -> u64 {
-        self.words.iter().zip(&other.words).map(|(a, b)| u64::from((a ^ b).count_ones())).sum()
-    }
-
     /// The `[x, y]` of each live cell, in no useful order.
     pub fn live(&self) -> impl Iterator<Item = [usize; 2]> {
         let lines = self.lines();
@@ -61,16 +56,20 @@ impl Board {
     }
 
     fn empty(size: Size) -> Self {
-        Self { size, words: vec![0; lines(size) * size.height()] }
+        Self { size, words: vec![0; Self::lines_of(size) * size.height()] }
     }
 
-    pub(crate) fn lines(&self) -> usize {
-        lines(self.size)
+    fn lines(&self) -> usize {
+        Self::lines_of(self.size)
+    }
+
+    pub(crate) fn lines_of(size: Size) -> usize {
+        size.width().div_ceil(64)
     }
 
     /// The bits of each line's words that are cells.
     pub(crate) fn masks(size: Size) -> Vec<u64> {
-        let lines = lines(size);
+        let lines = Self::lines_of(size);
         (0..lines).map(|line| u64::MAX >> (64 - (size.width() - line).div_ceil(lines))).collect()
     }
 
@@ -98,19 +97,15 @@ impl Board {
         Ok(board)
     }
 
-    /// Stepping holds three copies, each with two lines of seam.
+    /// Stepping holds two copies and their ghosts, each with two lines of seam.
     fn fitting(size: Size) -> Result<Size> {
-        let words = (lines(size) + 2) as f64 * size.height() as f64;
+        let words = (Self::lines_of(size) + 2) as f64 * size.height() as f64;
         memory::ensure("size", &size, 3.0 * 8.0 * words).map(|()| size)
     }
 }
 
-fn lines(size: Size) -> usize {
-    size.width().div_ceil(64)
-}
-
 /// The places of a word's set bits.
-pub(super) fn ones(word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(word: u64) -> impl Iterator<Item = usize> {
     let nonzero = |word: u64| (word != 0).then_some(word);
     std::iter::successors(nonzero(word), move |rest| nonzero(rest & (rest - 1)))
         .map(|rest| rest.trailing_zeros() as usize)

@@ -50,7 +50,7 @@ impl Cyclic {
     }
 
     pub fn new(rule: CyclicRule, cells: &Field) -> Result<Self> {
-        Ok(Self::on(Level::new(), rule, States::from_field(cells, rule.checked()?.states)?))
+        Ok(Self::on(crate::simd::level(), rule, States::from_field(cells, rule.checked()?.states)?))
     }
 
     pub fn at_age(self, steps: u64) -> Self {
@@ -95,13 +95,13 @@ impl Cyclic {
                 Cells::Folded(lattice.step(&Circuit::<true>(rule), count))
             }
             Cells::Folded(lattice) => Cells::Folded(lattice.step(&Circuit::<false>(rule), count)),
-            Cells::Rows(level, states) => Cells::Rows(
-                *level,
-                (0..count).fold(states.clone(), |states, _| {
-                    let radius = rule.neighbourhood.radius;
-                    Arc::new(states.step(radius, Edges::Wrap, |padded, stride, next| dispatch!(*level, _ => rule.apply(padded, stride, next))))
-                }),
-            ),
+            Cells::Rows(level, states) => {
+                let band = |padded: &[u8], stride, next: &mut [u8]| {
+                    dispatch!(*level, _ => rule.apply(padded, stride, next));
+                };
+                let later = states.step(rule.neighbourhood.radius, Edges::Wrap, count, band);
+                Cells::Rows(*level, Arc::new(later))
+            }
         };
         Self { rule, cells, steps: self.steps + count }
     }

@@ -2,7 +2,7 @@
 //!
 //! Read the three as a number from 0 to 7, the left one first. That bit of the rule is the next state.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::States;
 use crate::draw::{DARK, LIGHT, Picture};
@@ -10,7 +10,7 @@ use crate::fields::Field;
 use crate::{Error, Result, Simulation, Size};
 
 /// The default picture shows at most this many generations.
-const MOST_ROWS: usize = 1024;
+const MAX_ROWS: usize = 1024;
 
 #[derive(Clone)]
 pub struct Elementary {
@@ -57,7 +57,7 @@ impl Elementary {
         let (rule, count) = (self.rule, cells.len());
         if let [_, inner @ .., _] = next {
             let threes = cells.iter().zip(&cells[1..]).zip(&cells[2..]);
-            dispatch!(Level::new(), _ => for (next, ((&left, &own), &right)) in inner.iter_mut().zip(threes) {
+            dispatch!(crate::simd::level(), _ => for (next, ((&left, &own), &right)) in inner.iter_mut().zip(threes) {
                 *next = update(rule, left, own, right);
             });
         }
@@ -99,7 +99,7 @@ impl Simulation for Elementary {
 
     /// The generations to come, for as long as news from the middle takes to reach the ends.
     fn picture(&self) -> Result<Picture> {
-        let diagram = self.diagram((self.cells.len() / 2).clamp(1, MOST_ROWS))?;
+        let diagram = self.diagram((self.cells.len() / 2).clamp(1, MAX_ROWS))?;
         Ok(diagram.picture(vec![DARK, LIGHT], Some("time runs down".into())))
     }
 }

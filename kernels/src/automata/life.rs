@@ -15,7 +15,7 @@ use crate::measure::{self, Cycle};
 use crate::{Error, Result, Simulation, Size};
 
 /// An open board that has spread further is drawn with several cells to a pixel.
-const MOST_PIXELS: i64 = 1024;
+const MAX_PIXELS: i64 = 1024;
 
 #[derive(Clone)]
 pub struct Life {
@@ -38,7 +38,7 @@ enum Cells {
 
 impl Life {
     pub fn new(board: &Board, rule: &LifeRule, edges: Edges) -> Result<Self> {
-        Self::of_board(Level::new(), board, rule, edges)
+        Self::of_board(crate::simd::level(), board, rule, edges)
     }
 
     /// Unless the edges are open, every cell must lie on the board.
@@ -62,7 +62,7 @@ impl Life {
                 format!("would leave out the cell at ({x}, {y}), which is off a board of {size}"),
             ));
         }
-        Self::of_cells(Level::new(), cells(), size, rule, edges)
+        Self::of_cells(crate::simd::level(), cells(), size, rule, edges)
     }
 
     /// The same cells, at the same age, under another rule or with other edges.
@@ -98,10 +98,17 @@ impl Life {
                     with_circuit!(Circuit::new(rule), |automaton| lattice.step(automaton, count))
                 )
             }
-            Cells::Bytes(states) => Cells::Bytes((0..count).fold(states.clone(), |states, _| {
-                let radius = rule.neighbourhood().radius;
-                Arc::new(states.step(radius, *edges, |padded, stride, next| dispatch!(*level, simd => rule.apply(simd, padded, stride, next))))
-            })),
+            Cells::Bytes(states) => {
+                let band = |padded: &[u8], stride, next: &mut [u8]| {
+                    dispatch!(*level, simd => rule.apply(simd, padded, stride, next));
+                };
+                Cells::Bytes(Arc::new(states.step(
+                    rule.neighbourhood().radius,
+                    *edges,
+                    count,
+                    band,
+                )))
+            }
             Cells::OpenBits(plane) => Cells::OpenBits(plane.step(&self.bit_tiles(), count)),
             Cells::OpenBytes(plane) => {
                 Cells::OpenBytes(plane.step(&ByteTiles(*level, rule), count))
@@ -122,7 +129,7 @@ impl Life {
         for _ in 0..count {
             let next = now.step(1);
             changed += match (&now.cells, &next.cells) {
-                (Cells::Bits(now), Cells::Bits(next)) => now.board().changes(&next.board()),
+                (Cells::Bits(now), Cells::Bits(next)) => now.changes(next),
                 (Cells::Bytes(now), Cells::Bytes(next)) => now.changes(next, self.level),
                 _ => unreachable!("a board with edges keeps its kind of cells"),
             };
@@ -319,7 +326,7 @@ impl Simulation for Life {
     fn picture(&self) -> Result<Picture> {
         let (extent, ages) = (self.extent(), self.rule.states() - 2);
         let longer = extent.sides().into_iter().max().filter(|_| self.edges == Edges::Open);
-        let zoom = longer.map_or(1, |longer| (longer - 1) / MOST_PIXELS + 1);
+        let zoom = longer.map_or(1, |longer| (longer - 1) / MAX_PIXELS + 1);
         let fading =
             (0..ages).map(|age| ColorMap::INFERNO.color(0.72 - 0.55 * age as f64 / ages as f64));
         let notes = [
@@ -380,6 +387,11 @@ mod tests {
                 later.population() as usize,
                 expected.values().iter().filter(|&&state| state > 0.0).count()
             );
+            if edges != Edges::Open {
+                let (next, share) = later.activity(1).unwrap();
+                let changes = cells(&next).zip(&expected, |a, b| f32::from(a != b)).unwrap();
+                assert_eq!(share, changes.sum() / size.cells() as f64, "{size} {level:?}");
+            }
             assert!(cells(&life) == before, "stepping wrote to the state that it read");
         });
     }
@@ -396,11 +408,18 @@ mod tests {
             (3, 1000),
             (701, 907),
             (70, 9001),
+            (1, 300),
+            (300, 32),
+            (21, 257),
+            (64, 1),
         ];
         for (width, height) in sizes {
             for edges in [Edges::Wrap, Edges::Wall] {
                 agrees(Size::new(width, height).unwrap(), &LifeRule::conway(), edges, 1, [2, 19]);
             }
+        }
+        for rule in ["Star Wars", "Bosco", "B2/S34H"] {
+            agrees(Size::new(7, 90).unwrap(), &rule.parse().unwrap(), Edges::Wrap, 1, [1, 2]);
         }
         for (rule, steps) in [("Life", [3, 130]), ("Star Wars", [1, 9]), ("Bosco", [1, 2])] {
             for edges in [Edges::Wrap, Edges::Wall, Edges::Open] {

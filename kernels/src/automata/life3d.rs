@@ -270,7 +270,7 @@ mod tests {
 
         #[test]
         fn any_rule_equals_a_plain_loop(
-            sides in [1..9usize, 1..9usize, 1..9usize],
+            sides in prop_oneof![4 => [1..9usize, 1..9usize, 1..9usize], 1 => prop::sample::select(&[[63, 2, 3], [3, 65, 2], [2, 3, 65], [1000, 3, 1]][..])],
             text in "([0-2]-[3-5],1[0-9]/[1-3],[5-9]/[2-4]/M)|([0-2]-[3-6]/[0-4]/[2-4]/N)",
             wraps: bool,
             seed: u64,

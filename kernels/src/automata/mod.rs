@@ -16,6 +16,7 @@ mod states;
 mod tiles;
 
 pub use board::Board;
+pub(crate) use board::ones;
 pub use cyclic::{Cyclic, CyclicRule};
 pub use elementary::Elementary;
 pub use formats::{PatternFile, read_pattern};

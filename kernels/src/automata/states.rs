@@ -1,5 +1,7 @@
 //! A rectangle of cells, a byte to each, with no rule attached.
 
+use std::borrow::Cow;
+
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -82,17 +84,32 @@ impl States {
         Picture { legend, ..Picture::indexed(self.size, palette, self.cells) }
     }
 
-    /// The next generation. `band` is given some rows with `radius` more cells on every side, the
-    /// length of one of those rows, and the cells to fill.
+    /// A later generation, under a rule that treats x and y alike. `band` is given some rows with
+    /// `radius` more cells on every side, the length of one of those rows, and the cells to fill.
     pub(super) fn step(
         &self,
         radius: usize,
         edges: Edges,
+        count: u64,
         band: impl Fn(&[u8], usize, &mut [u8]) + Sync,
     ) -> Self {
-        let (width, height) = (self.size.width(), self.size.height());
+        let next = |cells: Cow<[u8]>, _| {
+            Self::generation(self.size.flat(), &cells, radius, edges, &band).into()
+        };
+        let later = (0..count).fold(self.size.lay_flat(&self.cells), next);
+        Self::of(self.size, self.size.stand_up(later.into_owned()))
+    }
+
+    fn generation(
+        size: Size,
+        now: &[u8],
+        radius: usize,
+        edges: Edges,
+        band: &(impl Fn(&[u8], usize, &mut [u8]) + Sync),
+    ) -> Vec<u8> {
+        let (width, height) = (size.width(), size.height());
         let (stride, rows) = (width + 2 * radius, GRAIN.div_ceil(width).max(8 * radius));
-        let mut next = vec![0; self.cells.len()];
+        let mut next = vec![0; now.len()];
         let fill = |(index, cells): (usize, &mut [u8])| {
             let mut padded = vec![0; (cells.len() / width + 2 * radius) * stride];
             let sources = (0..height).cycle().skip((index * rows + radius * (height - 1)) % height);
@@ -100,7 +117,7 @@ impl States {
                 (index * rows..).zip(sources).zip(padded.chunks_exact_mut(stride))
             {
                 if edges == Edges::Wrap || (radius..radius + height).contains(&y) {
-                    row[radius..][..width].copy_from_slice(&self.cells[from * width..][..width]);
+                    row[radius..][..width].copy_from_slice(&now[from * width..][..width]);
                 }
             }
             // From the inside out, so that a margin wider than the board repeats it.
@@ -117,7 +134,7 @@ impl States {
         } else {
             next.par_chunks_mut(rows * width).enumerate().for_each(fill);
         }
-        Self::of(self.size, next)
+        next
     }
 }
 

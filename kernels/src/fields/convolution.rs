@@ -6,6 +6,8 @@
 //!
 //! A side that the transform does not take is padded with the cells from round the edge.
 
+use std::array::from_fn;
+
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, prelude::*};
 use rayon::prelude::*;
@@ -17,7 +19,7 @@ use crate::{Result, Size};
 const GRAIN: usize = 512;
 
 /// How a cell changes, given the kernel's mean round it.
-pub trait Response: Sync {
+pub trait Response: Copy + Sync {
     fn respond<S: Simd>(&self, value: f32x8<S>, potential: f32x8<S>) -> f32x8<S>;
 }
 
@@ -28,9 +30,9 @@ pub struct Convolution {
     along: [Fft; 2],
     /// For each block of eight rows: where each frequency is in a column, and where its mirror is.
     blocks: Vec<[[usize; LANES]; 2]>,
-    /// For each place in a column: where its terms start among the rows, their lane, and whether
-    /// they are a mirror's.
-    sources: Vec<(usize, usize, bool)>,
+    /// For each place in a column: where the first strip's term is among the rows, and whether it is
+    /// a mirror's.
+    sources: Vec<(usize, bool)>,
     /// The kernel's spectrum, laid out as the rows are.
     weights: Vec<[f32; LANES]>,
     /// Each cell of the padding, and the cell that it repeats.
@@ -41,8 +43,9 @@ pub struct Convolution {
 pub type Cells = Vec<Term>;
 
 impl Convolution {
-    /// `taps` are the kernel's offsets, none past `reach`, and their weights.
-    pub fn new(level: Level, size: Size, reach: usize, taps: &[([i64; 2], f32)]) -> Result<Self> {
+    /// `taps` are the kernel's offsets, none past `reach`, and their weights. It treats x and y alike.
+    pub fn new(level: Level, given: Size, reach: usize, taps: &[([i64; 2], f32)]) -> Result<Self> {
+        let size = given.fits(20.0)?.flat();
         let fitted = |side: usize, unit: usize| {
             let fits = |&len: &usize| len.is_multiple_of(unit) && Fft::takes(len);
             [side]
@@ -51,27 +54,27 @@ impl Convolution {
                 .find(fits)
                 .unwrap_or(side)
         };
-        size.fits(20.0)?;
         let padded =
             Size::new(fitted(size.width(), 2 * LANES), fitted(size.height(), 1))?.fits(20.0)?;
         let (width, height) = (padded.width(), padded.height());
         let along = [width, height].map(|len| Fft::new(level, len));
         let (mut sources, half) = (vec![Default::default(); height], height / 2);
         let blocks = (0..=half / LANES).map(|block| {
-            let frequencies: [_; LANES] =
-                std::array::from_fn(|lane| (block * LANES + lane).min(half));
+            let frequencies: [_; LANES] = from_fn(|lane| (block * LANES + lane).min(half));
             let places = [frequencies, frequencies.map(|at| (height - at) % height)]
                 .map(|side| side.map(|at| along[1].place(at)));
             for (mirror, lane) in [1, 0]
                 .into_iter()
                 .flat_map(|mirror| (0..LANES).rev().map(move |lane| (mirror, lane)))
             {
-                sources[places[mirror][lane]] = (block * width, lane, mirror == 1);
+                sources[places[mirror][lane]] =
+                    (block * width + mirror * width / 2 + lane, mirror == 1);
             }
             places
         });
         let (blocks, weights, repeats) = (blocks.collect(), Vec::new(), Vec::new());
-        let mut made = Self { level, size, padded, along, blocks, sources, weights, repeats };
+        let mut made =
+            Self { level, size: given, padded, along, blocks, sources, weights, repeats };
 
         let repeated = |at: usize, side: usize, padded: usize| {
             if at < side + reach {
@@ -117,7 +120,9 @@ impl Convolution {
     pub fn load(&self, values: &[f32]) -> Cells {
         let mut cells = self.blank();
         let floats = bytemuck::cast_slice_mut::<_, f32>(&mut cells);
-        for (y, row) in values.chunks_exact(self.size.width()).enumerate() {
+        for (y, row) in
+            self.size.lay_flat(values).chunks_exact(self.size.flat().width()).enumerate()
+        {
             for (part, values) in row.chunks(LANES).enumerate() {
                 floats[self.index(part * LANES, y)..][..values.len()].copy_from_slice(values);
             }
@@ -128,12 +133,12 @@ impl Convolution {
     pub fn unload(&self, cells: &Cells) -> Vec<f32> {
         let (floats, mut values) =
             (bytemuck::cast_slice::<_, f32>(cells), vec![0.0; self.size.cells()]);
-        for (y, row) in values.chunks_exact_mut(self.size.width()).enumerate() {
+        for (y, row) in values.chunks_exact_mut(self.size.flat().width()).enumerate() {
             for (part, values) in row.chunks_mut(LANES).enumerate() {
                 values.copy_from_slice(&floats[self.index(part * LANES, y)..][..values.len()]);
             }
         }
-        values
+        self.size.stand_up(values)
     }
 
     pub fn step(&self, cells: &mut Cells, response: &impl Response, count: u64) {
@@ -160,18 +165,24 @@ impl Convolution {
                     }
                     self.along[0].inverse(row);
                     for square in row.as_chunks_mut::<LANES>().0 {
-                        let from = *square;
-                        transpose(simd, #[inline(always)] |at| &from[at], [0, 1], square);
+                        for part in 0..2 {
+                            let turned = transposed(simd, #[inline(always)] |at| &square[at].0[part]);
+                            store(turned, square, part);
+                        }
                     }
                 });
             });
             each_part(&mut columns, cells, height, |index, strip, cells| {
                 dispatch!(self.level, simd => {
-                    for (term, &(start, lane, is_mirror)) in strip.iter_mut().zip(&self.sources) {
-                        let from = &rows[start + usize::from(is_mirror) * width / 2 + index * LANES + lane].0;
-                        term.0 = [from[usize::from(is_mirror)], from[usize::from(!is_mirror)]];
+                    for (term, &(start, is_mirror)) in strip.iter_mut().zip(&self.sources) {
+                        let from = &rows[start + index * LANES].0;
+                        for (part, from) in term.0.iter_mut().zip([&from[usize::from(is_mirror)], &from[usize::from(!is_mirror)]]) {
+                            f32x8::load_array_ref(simd, from).store_slice(part);
+                        }
                     }
                     self.along[1].inverse(strip);
+                    // A copy, so that it is not read again after each store.
+                    let response = *response;
                     for (potentials, values) in strip.iter_mut().zip(cells) {
                         for (potential, value) in potentials.0.iter_mut().zip(&mut values.0) {
                             let next = response.respond(f32x8::load_array_ref(simd, value), f32x8::load_array_ref(simd, potential));
@@ -193,13 +204,10 @@ impl Convolution {
         dispatch!(self.level, simd => for ((half, places), parts) in halves.zip([[0, 1], [1, 0]]) {
             let strips = columns.chunks_exact(self.padded.height());
             for (square, strip) in half.as_chunks_mut::<LANES>().0.iter_mut().zip(strips) {
-                transpose(
-                    simd,
-                    #[inline(always)]
-                    |at| &strip[places[at]],
-                    parts,
-                    square,
-                );
+                let terms: [_; LANES] = from_fn(#[inline(always)] |at| &strip[places[at]]);
+                for (part, from) in parts.into_iter().enumerate() {
+                    store(transposed(simd, #[inline(always)] |at| &terms[at].0[from & 1]), square, part);
+                }
             }
         });
         self.along[0].forward(row);
@@ -238,28 +246,36 @@ fn each_part<T: Send>(
     }
 }
 
-/// Lane `i` of term `j` becomes lane `j` of term `i`, taking the real and imaginary `parts` so.
+/// Lane `i` of vector `j` becomes lane `j` of vector `i`.
 #[inline(always)]
-fn transpose<'a, S: Simd>(
-    simd: S,
-    from: impl Fn(usize) -> &'a Term,
-    parts: [usize; 2],
-    to: &mut [Term; LANES],
-) {
-    for rows in [0, 4] {
-        let terms = [from(rows), from(rows + 1), from(rows + 2), from(rows + 3)];
-        for (part, lanes) in [(0, 0), (0, 4), (1, 0), (1, 4)] {
-            macro_rules! quarter {
-                ($at:literal) => {
-                    f32x4::from_slice(simd, &terms[$at].0[parts[part] & 1][lanes..lanes + 4])
-                };
-            }
-            let ((a, b), (c, d)) =
-                (quarter!(0).interleave(quarter!(2)), quarter!(1).interleave(quarter!(3)));
-            let ((first, second), (third, fourth)) = (a.interleave(c), b.interleave(d));
-            for (term, quarter) in to[lanes..].iter_mut().zip([first, second, third, fourth]) {
-                quarter.store_slice(&mut term.0[part][rows..rows + 4]);
-            }
+fn transposed<'a, S: Simd>(simd: S, from: impl Fn(usize) -> &'a [f32; LANES]) -> [f32x8<S>; LANES] {
+    // Halves are exchanged as they are loaded, so no shuffle crosses the middle of a vector.
+    let mut all = [f32x8::splat(simd, 0.0); LANES];
+    for first in [0, 4] {
+        macro_rules! halves {
+            ($at:literal) => {
+                f32x4::from_slice(simd, &from($at)[first..first + 4])
+                    .combine(f32x4::from_slice(simd, &from($at + 4)[first..first + 4]))
+            };
         }
+        let ([a, b], [c, d]) = (zip(halves!(0), halves!(2)), zip(halves!(1), halves!(3)));
+        [all[first], all[first + 1]] = zip(a, c);
+        [all[first + 2], all[first + 3]] = zip(b, d);
+    }
+    all
+}
+
+/// Interleaves two vectors within each half.
+#[inline(always)]
+fn zip<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> [f32x8<S>; 2] {
+    let ((a, a_high), (b, b_high)) = (a.split(), b.split());
+    let (low, high) = (a.interleave(b), a_high.interleave(b_high));
+    [low.0.combine(high.0), low.1.combine(high.1)]
+}
+
+#[inline(always)]
+fn store<S: Simd>(vectors: [f32x8<S>; LANES], terms: &mut [Term; LANES], part: usize) {
+    for at in 0..LANES {
+        vectors[at].store_slice(&mut terms[at].0[part]);
     }
 }

@@ -38,7 +38,12 @@ impl Reaction<1, 1> for DiffusionParams {
         // What rounding makes of the Laplacian of an even field. Left in, it would leak mass each step.
         let blurred = c.value * rate.constant(6.0) * rate.constant(6.0);
         let bias = c.value.mul_add(rate.constant(-36.0), blurred);
-        [rate.mul_add(c.laplacian - bias, c.value).flushed()]
+        [rate.mul_add(c.laplacian() - bias, c.value)]
+    }
+
+    #[inline(always)]
+    fn held<N: Real>([c]: [N; 1]) -> [N; 1] {
+        [c.flushed()]
     }
 }
 

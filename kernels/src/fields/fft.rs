@@ -1,5 +1,5 @@
-//! Fourier transforms of eight sequences at once, one to a lane. Lanes never mix and no product
-//! is fused, so the bits are the same on every CPU.
+//! Fourier transforms of eight sequences at once, one to a lane. Lanes never mix and a fused
+//! product is fused everywhere, so the bits are the same on every CPU.
 //!
 //! Both directions work in place. The forward one leaves the frequencies in a scrambled order, and
 //! the inverse takes them so, which is all that a convolution needs.
@@ -82,18 +82,19 @@ impl Fft {
     }
 }
 
-/// An 8 saves a pass where the 4s would leave a 2. It goes last, where it needs no turns.
+/// The 8s go last, since the last stage needs no turns. A third would read eight terms that share one
+/// set of the cache.
 fn radices(mut len: usize) -> Vec<usize> {
-    let (mut found, has_eight) =
-        (Vec::new(), len.trailing_zeros() >= 3 && len.trailing_zeros() % 2 == 1);
-    len /= if has_eight { 8 } else { 1 };
+    let (twos, mut found) = (len.trailing_zeros() as usize, Vec::new());
+    let eights = (0..=(twos / 3).min(2)).rfind(|eights| (twos - 3 * eights) % 2 == 0).unwrap_or(0);
+    len >>= 3 * eights;
     for radix in [5, 3, 4, 2] {
         while len > 0 && len.is_multiple_of(radix) {
             len /= radix;
             found.push(radix);
         }
     }
-    found.extend(has_eight.then_some(8));
+    found.extend(std::iter::repeat_n(8, eights));
     found
 }
 
@@ -187,13 +188,13 @@ struct Complex<S: Simd>(f32x8<S>, f32x8<S>);
 impl<S: Simd> Complex<S> {
     #[inline(always)]
     fn turned(self, [cos, sin]: [f32; 2]) -> Self {
-        Self(self.0 * cos - self.1 * sin, self.1 * cos + self.0 * sin)
+        Self(self.0.mul_sub_precise(cos, self.1 * sin), self.1.mul_add_precise(cos, self.0 * sin))
     }
 
     /// `self + other × factor`.
     #[inline(always)]
     fn plus(self, other: Self, factor: f32) -> Self {
-        self + other.times(factor)
+        Self(other.0.mul_add_precise(factor, self.0), other.1.mul_add_precise(factor, self.1))
     }
 
     #[inline(always)]

@@ -56,12 +56,14 @@ impl Reaction<2, 3> for GiererMeinhardtParams {
     fn update<N: Real>(&[da, dh, rate]: &[N; 3], [a, h]: [Reagent<N>; 2]) -> [N; 2] {
         let made = a.value * a.value;
         [
-            da.mul_add(a.laplacian, rate.mul_add(made / h.value - a.value, a.value))
-                .within(Self::FIELDS[0].1)
-                .flushed(),
-            dh.mul_add(h.laplacian, rate.mul_add(made - h.value, h.value))
-                .within(Self::FIELDS[1].1),
+            da.mul_add(a.laplacian(), rate.mul_add(made / h.value - a.value, a.value)),
+            dh.mul_add(h.laplacian(), rate.mul_add(made - h.value, h.value)),
         ]
+    }
+
+    #[inline(always)]
+    fn held<N: Real>([a, h]: [N; 2]) -> [N; 2] {
+        [a.within(Self::FIELDS[0].1).flushed(), h.within(Self::FIELDS[1].1)]
     }
 }
 

@@ -17,7 +17,7 @@ use crate::rules::{Reaction, Reagent, Real};
 use crate::{Error, Result, Size};
 
 /// Its fields are `u` and `v`.
-pub type GrayScott = Reacting<GrayScottParams, 2, 4>;
+pub type GrayScott = Reacting<GrayScottParams, 2, 5>;
 
 /// Rates per step. Diffusion is in cells² of `L`, which is about 0.3 of the true Laplacian.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,7 +42,7 @@ impl GrayScottParams {
     }
 }
 
-impl Chemistry<2, 4> for GrayScottParams {
+impl Chemistry<2, 5> for GrayScottParams {
     const FIELDS: [(Scale, [f32; 2]); 2] = [
         (Scale::named("u", ColorMap::VIRIDIS, 1.0), [0.0, 1.0]),
         (Scale::named("v", ColorMap::MAGMA, 0.5), [0.0, 1.0]),
@@ -60,12 +60,18 @@ impl Chemistry<2, 4> for GrayScottParams {
     }
 
     fn stepped(self, lattice: &FloatLattice<2>, count: u64) -> FloatLattice<2> {
-        lattice.step::<Self, 4>(self.rates(), count)
+        lattice.step::<Self, 5>(self.rates(), count)
     }
 
-    fn rates(self) -> [f32; 4] {
-        [self.du / 20.0, self.dv / 20.0, self.feed, 1.0 - self.feed - self.kill]
-            .map(|rate| rate as f32)
+    /// Every term in a cell's own `u` or `v` alone is gathered into one share of it that is kept.
+    fn rates(self) -> [f32; 5] {
+        // In whole parts of this size, what a cell gives away is exactly what it does not keep.
+        const PART: f64 = 1.0 / (1 << 26) as f64;
+        let [du, dv] = [self.du, self.dv].map(|rate| (rate / 20.0 / PART).round() * PART);
+        let u_kept = f64::from((1.0 - 36.0 * du - self.feed) as f32);
+        // The feed is rounded as that is, so that `u = 1` stays put.
+        let feed = 1.0 - 36.0 * du - u_kept;
+        [du, dv, feed, u_kept, 1.0 - 36.0 * dv - self.feed - self.kill].map(|rate| rate as f32)
     }
 }
 
@@ -75,15 +81,18 @@ impl Default for GrayScottParams {
     }
 }
 
-impl Reaction<2, 4> for GrayScottParams {
+impl Reaction<2, 5> for GrayScottParams {
     #[inline(always)]
-    fn update<N: Real>(&[du, dv, feed, kept]: &[N; 4], [u, v]: [Reagent<N>; 2]) -> [N; 2] {
-        let converted = u.value * v.value * v.value;
-        let fed = feed.mul_add(feed.constant(1.0) - u.value, u.value - converted);
-        [
-            du.mul_add(u.laplacian, fed).within([0.0, 1.0]),
-            dv.mul_add(v.laplacian, kept.mul_add(v.value, converted)).saturate_above(1e-15),
-        ]
+    fn update<N: Real>(rates: &[N; 5], [u, v]: [Reagent<N>; 2]) -> [N; 2] {
+        let [du, dv, feed, u_kept, v_kept] = *rates;
+        let u_left = u.value.mul_add((-v.value).mul_add(v.value, u_kept), feed);
+        let v_left = v.value * u.value.mul_add(v.value, v_kept);
+        [du.mul_add(u.blur, u_left), dv.mul_add(v.blur, v_left)]
+    }
+
+    #[inline(always)]
+    fn held<N: Real>([u, v]: [N; 2]) -> [N; 2] {
+        [u.within([0.0, 1.0]), v.saturate_above(1e-15)]
     }
 }
 

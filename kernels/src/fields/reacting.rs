@@ -96,7 +96,7 @@ impl<P: Chemistry<CHANNELS, RATES>, const CHANNELS: usize, const RATES: usize>
         })
     }
 
-    /// Stepping holds three copies of each field.
+    /// Stepping holds two copies of each field, and their ghosts.
     pub(super) fn fitting(size: Size) -> Result<Size> {
         size.fits(3.0 * 4.0 * CHANNELS as f64)
     }

@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use crate::random::SplitMix;
 use crate::{Error, Result, memory};
@@ -59,7 +59,7 @@ impl Walkers {
         count: u64,
         random: &mut SplitMix,
     ) -> Result<()> {
-        dispatch!(Level::new(), _ => {
+        dispatch!(crate::simd::level(), _ => {
             for _ in 0..count {
                 self.mark(cells)?;
                 cells.push(self.walk(random));

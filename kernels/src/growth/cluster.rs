@@ -127,7 +127,7 @@ impl Cluster {
 }
 
 impl Simulation for Cluster {
-    fn step(&self, count: u64) -> Result<Self> {
+    fn foresee(&self, count: u64) -> Result<()> {
         let total = self.cells.len() as f64 + count as f64;
         memory::ensure("count", &total, 40.0 * total)?;
         if let Growing::Sprinkle { radius } = self.growing {
@@ -139,6 +139,11 @@ impl Simulation for Cluster {
                 (3.0 * (radius - 1.0) * (radius - 1.0)).floor().max(1.0),
             )?;
         }
+        Ok(())
+    }
+
+    fn step(&self, count: u64) -> Result<Self> {
+        self.foresee(count)?;
         let mut later = self.clone();
         let (cells, random) = (Arc::make_mut(&mut later.cells), &mut later.random);
         match (Arc::make_mut(&mut later.sites), self.growing) {

@@ -1,10 +1,8 @@
-//! Two-state cells, one to a bit. A word's bits are the slots of a line, and a vector's words are
-//! bands of rows, so that even a board 64 cells wide fills the vector units.
+//! Two-state cells, one to a bit, under a rule that counts their neighbours.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 
-use super::{Lattice, Ring, Shape, Stencil};
-use crate::Size;
+use super::words::{Logic, Words};
 use crate::automata::{Board, Edges};
 
 /// A count from 0 to 3 in each bit position.
@@ -33,147 +31,47 @@ pub fn add<S: Simd>(a: S::u64s, b: S::u64s, c: S::u64s) -> Count<S::u64s> {
 }
 
 #[derive(Clone)]
-pub struct BitLattice {
-    size: Size,
-    edges: Edges,
-    lattice: Lattice,
-}
+pub struct BitLattice(Words<1>);
 
 impl BitLattice {
     pub fn new(level: Level, board: &Board, edges: Edges) -> Self {
-        let size = board.size();
-        let bands = dispatch!(level, simd => word_count(simd));
-        let shape =
-            Shape { lines: board.lines(), height: size.height(), planes: 1, bands, scalars: 1 };
-        let lattice =
-            Lattice::new(level, shape, |[line, _, y], word| word[0] = board.word(line, y));
-        Self { size, edges, lattice }
+        Self(Words::new(level, board.size(), edges, |[line, _, y]| board.word(line, y)))
     }
 
     pub fn board(&self) -> Board {
-        let Shape { lines, height, .. } = self.lattice.layout.shape;
-        let mut words = vec![0; lines * height];
-        self.lattice.visit(|[line, _, y], word| words[line * height + y] = word[0]);
-        Board::from_words(self.size, words)
+        let (size, height) = (self.0.size, self.0.size.height());
+        let mut words = vec![0; Board::lines_of(size) * height];
+        self.0.visit(|[line, _, y], word| words[line * height + y] = word);
+        Board::from_words(size, words)
     }
 
     pub fn population(&self) -> u64 {
-        let masks = Board::masks(self.size);
-        let mut total = 0;
-        // Dispatched for the population-count instruction.
-        dispatch!(self.lattice.level, _simd => self.lattice.visit(
-            #[inline(always)]
-            |[line, ..], word: &[u64]| total += u64::from((word[0] & masks[line]).count_ones()),
-        ));
-        total
+        self.0.differences(None)
+    }
+
+    /// How many cells differ from those of a state that it has been stepped to.
+    pub fn changes(&self, later: &Self) -> u64 {
+        self.0.differences(Some(&later.0))
     }
 
     pub fn step(&self, automaton: &impl Automaton, count: u64) -> Self {
-        let stencil = Counting {
-            automaton,
-            seam: Seam::new(self.lattice.layout.shape, self.size, self.edges),
-        };
-        Self { lattice: self.lattice.step(&stencil, count), ..*self }
+        Self(self.0.step(&Counting(automaton), count))
     }
 }
 
-pub(super) fn word_count<S: Simd>(_: S) -> usize {
-    S::u64s::LEN
-}
+struct Counting<'a, A>(&'a A);
 
-struct Counting<'a, A> {
-    automaton: &'a A,
-    seam: Seam,
-}
+impl<A: Automaton> Logic<1> for Counting<'_, A> {
+    type Row<S: Simd> = Row<S>;
 
-/// What joins the ends of a board's rows, or walls it in.
-pub(super) struct Seam {
-    shape: Shape,
-    edges: Edges,
-    /// Where the last cell of a row is.
-    last_line: usize,
-    last_bit: u32,
-}
-
-/// Runs `$body` on each position of some lines, with each name bound to that line's vector.
-macro_rules! zip_vectors {
-    ($simd:ident, [$($out:ident),+] = |$source:ident| $body:expr) => {{
-        let lanes = S::u64s::LEN;
-        $(let $out = &mut $out[..$source.len()];)+
-        for at in (0..$source.len() / lanes).map(|i| i * lanes..(i + 1) * lanes) {
-            let results = {
-                let $source = S::u64s::from_slice($simd, &$source[at.clone()]);
-                $(#[allow(unused_variables)] let $out = S::u64s::from_slice($simd, &$out[at.clone()]);)+
-                $body
-            };
-            for (result, out) in results.into_iter().zip([$(&mut *$out),+]) {
-                result.store_slice(&mut out[at.clone()]);
-            }
-        }
-    }};
-}
-
-impl Seam {
-    pub fn new(shape: Shape, size: Size, edges: Edges) -> Self {
-        let last = size.width() - 1;
-        Self {
-            shape,
-            edges,
-            last_line: last % shape.lines + 1,
-            last_bit: (last / shape.lines) as u32,
-        }
+    #[inline(always)]
+    fn row<S: Simd>([left]: [S::u64s; 1], [own]: [S::u64s; 1], [right]: [S::u64s; 1]) -> Row<S> {
+        Row::of(left, own, right)
     }
 
     #[inline(always)]
-    pub fn join<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
-        if self.edges == Edges::Wall {
-            self.build_walls(ring);
-        }
-        let (lines, bit) = (self.shape.lines, self.last_bit);
-        let wraps = S::u64s::splat(simd, u64::from(self.edges == Edges::Wrap));
-        let others = S::u64s::splat(simd, !(1 << bit));
-        if lines == 1 {
-            let [before, after, only] = ring.lines([0, 2, 1]);
-            zip_vectors!(
-                simd,
-                [before, after] = |only| [
-                    (only << 1) | ((only >> bit) & wraps),
-                    ((only >> 1) & others) | ((only & wraps) << bit),
-                ]
-            );
-            return;
-        }
-        let [after, first] = ring.lines([lines + 1, 1]);
-        zip_vectors!(simd, [after] = |first| [first >> 1]);
-        let [beyond, first] = ring.lines([self.last_line + 1, 1]);
-        zip_vectors!(simd, [beyond] = |first| [(beyond & others) | ((first & wraps) << bit)]);
-        let [before, last] = ring.lines([0, lines]);
-        zip_vectors!(simd, [before] = |last| [last << 1]);
-        let [before, last] = ring.lines([0, self.last_line]);
-        zip_vectors!(simd, [before] = |last| [before | ((last >> bit) & wraps)]);
-    }
-
-    /// Kills the rows just above and below the board, wherever this tile holds them.
-    fn build_walls(&self, ring: &mut Ring<u64>) {
-        let Shape { lines, height, bands, .. } = self.shape;
-        for band in 0..bands {
-            for y in [-1, height as isize] {
-                let position = y - (band * self.shape.length()) as isize;
-                if ring.positions.contains(&position) {
-                    let at = (position - ring.positions.start) as usize * bands + band;
-                    (1..=lines).for_each(|line| ring.lines([line])[0][at] = 0);
-                }
-            }
-        }
-    }
-}
-
-impl<A: Automaton> Stencil for Counting<'_, A> {
-    type Scalar = u64;
-
-    #[inline(always)]
-    fn seam<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
-        self.seam.join(simd, ring);
+    fn update<S: Simd>(&self, simd: S, [above, level, below]: [Row<S>; 3]) -> [S::u64s; 1] {
+        [self.0.update(simd, level.between(above, below))]
     }
 
     /// Each row's count serves the rows above and below it too.
@@ -192,7 +90,7 @@ impl<A: Automaton> Stencil for Counting<'_, A> {
         let (mut above, mut level) = (Row::read(simd, l0, m0, r0), Row::read(simd, out, m1, r1));
         for ((l, m), r) in positions {
             let below = Row::read(simd, l, m, r);
-            self.automaton.update(simd, level.between(above, below)).store_slice(out);
+            self.update(simd, [above, level, below])[0].store_slice(out);
             (out, above, level) = (l, level, below);
         }
     }

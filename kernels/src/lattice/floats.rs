@@ -1,6 +1,5 @@
 //! Fields of `f32` on a torus, stepped by a [`Reaction`]. A vector's lanes are the slots of a line.
 
-use std::array::from_fn;
 use std::marker::PhantomData;
 
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -19,11 +18,11 @@ impl<const CHANNELS: usize> FloatLattice<CHANNELS> {
     /// Each channel is row-major.
     pub fn new(level: Level, size: Size, channels: [&[f32]; CHANNELS]) -> Self {
         let lanes = dispatch!(level, simd => lane_count(simd));
-        let (width, lines) = (size.width(), size.width().div_ceil(lanes));
-        let shape =
-            Shape { lines, height: size.height(), planes: 1, bands: 1, scalars: CHANNELS * lanes };
+        let (width, height) = (size.flat().width(), size.flat().height());
+        let (lines, channels) = (width.div_ceil(lanes), channels.map(|cells| size.lay_flat(cells)));
+        let shape = Shape { lines, height, planes: 1, bands: 1, scalars: CHANNELS * lanes };
         let lattice = Lattice::new(level, shape, |[line, _, y], scalars: &mut [f32]| {
-            for (slots, channel) in scalars.chunks_exact_mut(lanes).zip(channels) {
+            for (slots, channel) in scalars.chunks_exact_mut(lanes).zip(&channels) {
                 let row = &channel[y * width..][..width];
                 slots
                     .iter_mut()
@@ -41,7 +40,7 @@ impl<const CHANNELS: usize> FloatLattice<CHANNELS> {
     /// One channel, row-major.
     pub fn channel(&self, channel: usize) -> Vec<f32> {
         let Shape { lines, scalars, .. } = self.lattice.layout.shape;
-        let (width, lanes) = (self.size.width(), scalars / CHANNELS);
+        let (width, lanes) = (self.size.flat().width(), scalars / CHANNELS);
         let mut values = vec![0.0; self.size.cells()];
         self.lattice.visit(|[line, _, y], scalars: &[f32]| {
             let row = &mut values[y * width..][..width];
@@ -51,7 +50,7 @@ impl<const CHANNELS: usize> FloatLattice<CHANNELS> {
                 }
             }
         });
-        values
+        self.size.stand_up(values)
     }
 
     pub fn step<R: Reaction<CHANNELS, RATES>, const RATES: usize>(
@@ -59,7 +58,7 @@ impl<const CHANNELS: usize> FloatLattice<CHANNELS> {
         rates: [f32; RATES],
         count: u64,
     ) -> Self {
-        let (lines, last) = (self.lattice.layout.shape.lines, self.size.width() - 1);
+        let (lines, last) = (self.lattice.layout.shape.lines, self.size.flat().width() - 1);
         let stencil = Diffusion::<R, CHANNELS, RATES> {
             rates,
             lines,
@@ -90,61 +89,91 @@ impl<R: Reaction<CHANNELS, RATES>, const CHANNELS: usize, const RATES: usize> St
     type Scalar = f32;
 
     #[inline(always)]
-    fn seam<S: Simd>(&self, _: S, ring: &mut Ring<f32>) {
+    fn seam<S: Simd>(&self, simd: S, ring: &mut Ring<f32>) {
+        let Self { lines, last_line, last_slot, .. } = *self;
+        if (last_line, last_slot) == (lines, S::f32s::LEN - 1) {
+            // A row fills every slot, so each vector turns on itself.
+            ring.combine::<S, S::f32s>(
+                simd,
+                [lines + 1, 1],
+                #[inline(always)]
+                |_, first| first.rotate_elements_left::<1>(),
+            );
+            ring.combine::<S, S::f32s>(
+                simd,
+                [0, lines],
+                #[inline(always)]
+                |_, last| last.rotate_elements_right::<1>(),
+            );
+            return;
+        }
         // A line moved along by one scalar has each vector's slots moved along by one.
-        let [after, first] = ring.lines([self.lines + 1, 1]);
+        let [after, first] = ring.lines([lines + 1, 1]);
         after[..first.len() - 1].copy_from_slice(&first[1..]);
-        copy_slot::<S>(ring, [self.last_line + 1, 1], [self.last_slot, 0]);
-        let [before, last] = ring.lines([0, self.lines]);
+        copy_slot::<S>(ring, [last_line + 1, 1], [last_slot, 0]);
+        let [before, last] = ring.lines([0, lines]);
         before[1..].copy_from_slice(&last[..last.len() - 1]);
-        copy_slot::<S>(ring, [0, self.last_line], [0, self.last_slot]);
+        copy_slot::<S>(ring, [0, last_line], [0, last_slot]);
     }
 
-    /// The weights [1 4 1] across and then along make the Laplacian, plus 36 times the centre. Each
-    /// sum across serves three cells.
+    /// The weights [1 4 1] across and then along make the blur. Each sum across serves three cells.
     #[inline(always)]
     fn sweep<S: Simd>(&self, simd: S, left: &mut [f32], middle: &[f32], right: &[f32]) {
         let lanes = S::f32s::LEN;
         let splat = |value| Lanes::<S>(S::f32s::splat(simd, value));
-        let (rates, four, centre_weight) = (self.rates.map(splat), splat(4.0), splat(-36.0));
+        let (rates, four) = (self.rates.map(splat), splat(4.0));
         let width = CHANNELS * lanes;
-        let mut positions = left
-            .chunks_exact_mut(width)
-            .zip(middle.chunks_exact(width))
-            .zip(right.chunks_exact(width));
-        macro_rules! read {
-            ($left:expr, $middle:expr, $right:expr) => {{
-                let (mut values, mut sums) = ([four; CHANNELS], [four; CHANNELS]);
+        let (len, mut sums) = (middle.len(), [[four; CHANNELS]; 3]);
+        let (left, right) = (&mut left[..len], &right[..len]);
+        macro_rules! load {
+            ($line:expr, $position:expr, $channel:expr) => {
+                Lanes(S::f32s::from_slice(
+                    simd,
+                    &$line[$position * width + $channel * lanes..][..lanes],
+                ))
+            };
+        }
+        macro_rules! advance {
+            ($left:expr, $middle:expr, $right:expr, $position:expr) => {
+                sums = [sums[1], sums[2], sums[2]];
                 for c in 0..CHANNELS {
-                    let at = c * lanes..(c + 1) * lanes;
-                    let sides = S::f32s::from_slice(simd, &$left[at.clone()])
-                        + S::f32s::from_slice(simd, &$right[at.clone()]);
-                    values[c] = Lanes(S::f32s::from_slice(simd, &$middle[at]));
-                    sums[c] = values[c].mul_add(four, Lanes(sides));
+                    let sides = load!($left, $position, c) + load!($right, $position, c);
+                    sums[2][c] = load!($middle, $position, c).mul_add(four, sides);
                 }
-                (values, sums)
+            };
+        }
+        // The second of the first three positions.
+        macro_rules! updated {
+            ($left:expr, $middle:expr, $right:expr) => {{
+                advance!($left, $middle, $right, 2);
+                let mut cell = [Reagent { value: four, blur: four }; CHANNELS];
+                for c in 0..CHANNELS {
+                    let blur = sums[1][c].mul_add(four, sums[0][c] + sums[2][c]);
+                    cell[c] = Reagent { value: load!($middle, 1, c), blur };
+                }
+                R::update(&rates, cell)
             }};
         }
-        let (Some(((l0, m0), r0)), Some(((mut out, m1), r1))) =
-            (positions.next(), positions.next())
-        else {
-            return;
-        };
-        let ((_, mut above), (mut values, mut level)) = (read!(l0, m0, r0), read!(out, m1, r1));
-        for ((l, m), r) in positions {
-            let (next, below) = read!(l, m, r);
-            let cell = from_fn(
-                #[inline(always)]
-                |c| {
-                    let blur = level[c].mul_add(four, above[c] + below[c]);
-                    Reagent { value: values[c], laplacian: values[c].mul_add(centre_weight, blur) }
-                },
-            );
-            for (c, value) in R::update(&rates, cell).into_iter().enumerate() {
-                value.0.store_slice(&mut out[c * lanes..(c + 1) * lanes]);
-            }
-            (out, values, above, level) = (l, next, level, below);
+        advance!(left, middle, right, 0);
+        advance!(left, middle, right, 1);
+        // Each result is held and stored a turn late, when it is ready and so holds nothing up.
+        let (mut pending, mut at) = (updated!(left, middle, right), width);
+        while at + 3 * width <= len {
+            let three = at..at + 3 * width;
+            let (left, middle, right) =
+                (&mut left[three.clone()], &middle[three.clone()], &right[three]);
+            let next = updated!(left, middle, right);
+            store(R::held(pending), left);
+            (pending, at) = (next, at + width);
         }
+        store(R::held(pending), &mut left[at..]);
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd, const CHANNELS: usize>(values: [Lanes<S>; CHANNELS], to: &mut [f32]) {
+    for (value, to) in values.into_iter().zip(to.chunks_exact_mut(S::f32s::LEN)) {
+        value.0.store_slice(to);
     }
 }
 

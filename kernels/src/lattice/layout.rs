@@ -14,7 +14,7 @@ const THREAD_BYTES: usize = 24 << 10;
 /// it fits in `LARGE_TILE_BYTES` of the cache that the cores share.
 const LEAST_SPANS: [usize; 2] = [64, 512];
 const LARGE_TILE_BYTES: usize = 4 << 20;
-const MOST_DEPTH: usize = 24;
+const MAX_DEPTH: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -54,14 +54,17 @@ pub struct Layout {
 pub struct Plan {
     pub positions: Range<usize>,
     /// What to copy into each line to start a pass.
-    pub runs: Vec<Run>,
-    /// Runs of one scalar, which are not worth a call to `memcpy`.
-    pub singles: Vec<Run>,
+    pub ghosts: Vec<Run>,
+    /// The ghosts of all tiles that come from this one.
+    pub sent: Vec<Run>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Run {
     pub tile: usize,
     pub from: usize,
+    /// Where it waits between passes, in a line of that tile's outbox.
+    pub slot: usize,
     pub to: usize,
     pub scalars: usize,
 }
@@ -75,18 +78,25 @@ impl Layout {
         let least_span = (LARGE_TILE_BYTES * length / bytes).clamp(LEAST_SPANS[0], LEAST_SPANS[1]);
         let most = (length / least_span).max(1).next_multiple_of(threads).min(length / 16).max(1);
         let span = length.div_ceil(wanted.min(most));
-        let depth = (span.isqrt() + 1).min(span).min(MOST_DEPTH);
+        let depth = (span.isqrt() + 1).min(span).min(MAX_DEPTH);
         let stride = (span + 2 * depth) * shape.width();
-        let tiles = (0..length)
+        let mut tiles: Vec<_> = (0..length)
             .step_by(span)
             .map(|start| Plan::new(shape, start..length.min(start + span), span, depth))
             .collect();
+        for index in 0..tiles.len() {
+            for ghost in 0..tiles[index].ghosts.len() {
+                let run = tiles[index].ghosts[ghost];
+                let slot = tiles[run.tile].outbox_width();
+                tiles[index].ghosts[ghost].slot = slot;
+                tiles[run.tile].sent.push(Run { slot, ..run });
+            }
+        }
         Self { shape, depth, stride, tiles, tile_bytes: (shape.lines + 2) * stride * scalar_bytes }
     }
 
-    pub fn blank(&self) -> Vec<Tile> {
-        let length = self.tile_bytes.div_ceil(size_of::<CacheLine>());
-        self.tiles.iter().map(|_| vec![CacheLine::zeroed(); length]).collect()
+    pub fn blank(&self) -> Tile {
+        vec![CacheLine::zeroed(); self.tile_bytes.div_ceil(size_of::<CacheLine>())]
     }
 
     /// Calls `each([line, plane, y], scalars)` for the rows of a tile at rest, repeated ones included.
@@ -107,10 +117,15 @@ impl Layout {
 }
 
 impl Plan {
+    pub fn outbox_width(&self) -> usize {
+        self.sent.last().map_or(0, |run| run.slot + run.scalars)
+    }
+
     fn new(shape: Shape, positions: Range<usize>, span: usize, depth: usize) -> Self {
         let (length, width) = (shape.length(), shape.width());
         let mut runs: Vec<Run> = Vec::new();
-        for offset in 0..positions.len() + 2 * depth {
+        let after = depth + positions.len();
+        for offset in (0..depth).chain(after..after + depth) {
             let wanted = (positions.start + offset) as isize - depth as isize;
             for part in 0..shape.planes * shape.bands {
                 let band = part % shape.bands;
@@ -125,22 +140,16 @@ impl Plan {
                     (depth + position % span) * width + (part - band + source) * shape.scalars;
                 let to = offset * width + part * shape.scalars;
                 match runs.last_mut() {
-                    Some(run) if run.tile == tile && run.from + run.scalars == from => {
+                    Some(run)
+                        if (run.tile, run.from + run.scalars, run.to + run.scalars)
+                            == (tile, from, to) =>
+                    {
                         run.scalars += shape.scalars;
                     }
-                    _ => runs.push(Run { tile, from, to, scalars: shape.scalars }),
+                    _ => runs.push(Run { tile, from, slot: 0, to, scalars: shape.scalars }),
                 }
             }
         }
-        let (short, runs): (Vec<_>, _) = runs.into_iter().partition(|run| run.scalars < 8);
-        let split = |run: Run| {
-            (0..run.scalars).map(move |i| Run {
-                from: run.from + i,
-                to: run.to + i,
-                scalars: 1,
-                ..run
-            })
-        };
-        Self { positions, runs, singles: short.into_iter().flat_map(split).collect() }
+        Self { positions, ghosts: runs, sent: Vec::new() }
     }
 }

@@ -10,8 +10,10 @@
 pub(crate) mod bits;
 pub(crate) mod floats;
 mod layout;
+mod narrow;
 pub(crate) mod planes;
 mod ring;
+mod words;
 
 use std::sync::Arc;
 
@@ -56,14 +58,15 @@ impl Lattice {
     /// `fill([line, plane, y], scalars)` writes what row `y` holds in that line.
     fn new<T: Pod>(level: Level, shape: Shape, fill: impl Fn([usize; 3], &mut [T]) + Sync) -> Self {
         let layout = Layout::new(shape, size_of::<T>());
-        let mut tiles = layout.blank();
-        tiles.par_iter_mut().enumerate().for_each(|(index, tile)| {
-            let scalars = bytemuck::cast_slice_mut(tile);
+        let tiles = (0..layout.tiles.len()).into_par_iter().map(|index| {
+            let mut tile = layout.blank();
+            let scalars = bytemuck::cast_slice_mut(&mut tile);
             layout.rows(index, |[line, plane, y], at| {
                 fill([line, plane, y % shape.height], &mut scalars[at])
             });
+            tile
         });
-        Self { level, layout: Arc::new(layout), tiles: Arc::new(tiles) }
+        Self { level, tiles: Arc::new(tiles.collect()), layout: Arc::new(layout) }
     }
 
     /// Calls `visit([line, plane, y], scalars)` once for each row of each line.
@@ -83,54 +86,42 @@ impl Lattice {
         }
     }
 
-    fn step(&self, stencil: &impl Stencil, count: u64) -> Self {
+    fn step<K: Stencil>(&self, stencil: &K, count: u64) -> Self {
         if count == 0 {
             return self.clone();
         }
-        let mut left = count;
-        let mut take = || {
-            let steps = left.min(self.layout.depth as u64);
-            left -= steps;
-            (steps > 0).then_some(steps as usize)
-        };
-        let (mut current, mut spare) = (Vec::new(), Vec::new());
-        while let Some(steps) = take() {
-            if spare.is_empty() {
-                spare = self.layout.blank();
-            }
-            let from = if current.is_empty() { &*self.tiles } else { &current };
-            let pass = |(index, tile): (usize, &mut Tile)| {
-                dispatch!(self.level, simd => self.pass(simd, stencil, from, index, tile, steps));
+        let (layout, mut left) = (&*self.layout, count);
+        let mut tiles = vec![Tile::new(); self.tiles.len()];
+        let [mut sent, mut outboxes] = [(); 2].map(|()| vec![Vec::new(); tiles.len()]);
+        while left > 0 {
+            let steps = left.min(layout.depth as u64);
+            let pass = |(index, (tile, outbox)): (usize, (&mut Tile, &mut Vec<K::Scalar>))| {
+                if left == count {
+                    *tile = layout.blank();
+                }
+                dispatch!(self.level, simd => {
+                    let mut ring = Ring::new(layout, index, tile, steps as usize, left);
+                    if left == count { ring.load(&self.tiles, index) } else { ring.receive(&sent) }
+                    for _ in 0..steps {
+                        stencil.seam(simd, &mut ring);
+                        for line in 1..=layout.shape.lines {
+                            let [left, middle, right] = ring.lines([line - 1, line, line + 1]);
+                            stencil.sweep(simd, left, middle, right);
+                        }
+                        ring.advance();
+                    }
+                    if left > steps {
+                        ring.send(outbox);
+                    }
+                });
             };
-            if let [only] = &mut spare[..] {
-                pass((0, only));
-            } else {
-                spare.par_iter_mut().enumerate().for_each(pass);
+            match (&mut tiles[..], &mut outboxes[..]) {
+                ([tile], [outbox]) => pass((0, (tile, outbox))),
+                (tiles, outboxes) => tiles.par_iter_mut().zip(outboxes).enumerate().for_each(pass),
             }
-            std::mem::swap(&mut current, &mut spare);
+            (sent, outboxes, left) = (outboxes, sent, left - steps);
         }
-        Self { tiles: Arc::new(current), ..self.clone() }
-    }
-
-    #[inline(always)]
-    fn pass<S: Simd, K: Stencil>(
-        &self,
-        simd: S,
-        stencil: &K,
-        from: &[Tile],
-        index: usize,
-        tile: &mut Tile,
-        steps: usize,
-    ) {
-        let mut ring = Ring::load(&self.layout, from, index, tile, steps);
-        for _ in 0..steps {
-            stencil.seam(simd, &mut ring);
-            for line in 1..=self.layout.shape.lines {
-                let [left, middle, right] = ring.lines([line - 1, line, line + 1]);
-                stencil.sweep(simd, left, middle, right);
-            }
-            ring.advance();
-        }
+        Self { tiles: Arc::new(tiles), ..self.clone() }
     }
 }
 

@@ -1,11 +1,10 @@
 //! Cells of up to 16 states on a torus, as four planes of bits that are each laid out as Life's is.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, prelude::*};
 
-use super::bits::{Seam, word_count};
-use super::{Lattice, Ring, Shape, Stencil};
+use super::words::{Logic, Words};
 use crate::Size;
-use crate::automata::Edges;
+use crate::automata::{Board, Edges};
 
 pub const PLANES: usize = 4;
 
@@ -17,57 +16,51 @@ pub trait PlaneAutomaton: Copy + Sync {
 }
 
 #[derive(Clone)]
-pub struct PlaneLattice {
-    size: Size,
-    lattice: Lattice,
-}
+pub struct PlaneLattice(Words<PLANES>);
 
 impl PlaneLattice {
     /// `cells` are row-major.
     pub fn new(level: Level, size: Size, cells: &[u8]) -> Self {
-        let (width, lines, bands) =
-            (size.width(), size.width().div_ceil(64), dispatch!(level, simd => word_count(simd)));
-        let shape = Shape { lines, height: size.height(), planes: PLANES, bands, scalars: 1 };
-        let lattice = Lattice::new(level, shape, |[line, plane, y], word: &mut [u64]| {
+        let (width, lines) = (size.width(), Board::lines_of(size));
+        Self(Words::new(level, size, Edges::Wrap, |[line, plane, y]| {
             let states = cells[y * width..][line..width].iter().step_by(lines);
-            word[0] = states.rev().fold(0, |word, state| word << 1 | u64::from(state >> plane & 1));
-        });
-        Self { size, lattice }
+            states.rev().fold(0, |word, state| word << 1 | u64::from(state >> plane & 1))
+        }))
     }
 
     pub fn size(&self) -> Size {
-        self.size
+        self.0.size
     }
 
     pub fn cells(&self) -> Vec<u8> {
-        let (width, lines, mut cells) =
-            (self.size.width(), self.lattice.layout.shape.lines, vec![0; self.size.cells()]);
-        self.lattice.visit(|[line, plane, y], word: &[u64]| {
+        let (width, lines) = (self.size().width(), Board::lines_of(self.size()));
+        let mut cells = vec![0; self.size().cells()];
+        self.0.visit(|[line, plane, y], word| {
             let states = cells[y * width..][line..width].iter_mut().step_by(lines);
-            states
-                .zip(0..)
-                .for_each(|(state, bit)| *state |= ((word[0] >> bit) as u8 & 1) << plane);
+            states.zip(0..).for_each(|(state, bit)| *state |= ((word >> bit) as u8 & 1) << plane);
         });
         cells
     }
 
     pub fn step(&self, automaton: &impl PlaneAutomaton, count: u64) -> Self {
-        let seam = Seam::new(self.lattice.layout.shape, self.size, Edges::Wrap);
-        Self { size: self.size, lattice: self.lattice.step(&Comparing { automaton, seam }, count) }
+        Self(self.0.step(&Comparing(*automaton), count))
     }
 }
 
-struct Comparing<'a, A> {
-    automaton: &'a A,
-    seam: Seam,
-}
+struct Comparing<A>(A);
 
-impl<A: PlaneAutomaton> Stencil for Comparing<'_, A> {
-    type Scalar = u64;
+impl<A: PlaneAutomaton> Logic<PLANES> for Comparing<A> {
+    type Row<S: Simd> = [Bits<S>; 3];
 
     #[inline(always)]
-    fn seam<S: Simd>(&self, simd: S, ring: &mut Ring<u64>) {
-        self.seam.join(simd, ring);
+    fn row<S: Simd>(left: Bits<S>, own: Bits<S>, right: Bits<S>) -> [Bits<S>; 3] {
+        [left, own, right]
+    }
+
+    #[inline(always)]
+    fn update<S: Simd>(&self, simd: S, rows: [[Bits<S>; 3]; 3]) -> Bits<S> {
+        let [[a, b, c], [d, own, e], [f, g, h]] = rows;
+        self.0.update(simd, own, [a, b, c, d, e, f, g, h])
     }
 
     #[inline(always)]
@@ -86,7 +79,7 @@ impl<A: PlaneAutomaton> Stencil for Comparing<'_, A> {
             }};
         }
         // A copy, so that what it works out from its rule is not done again after each store.
-        let automaton = *self.automaton;
+        let automaton = self.0;
         // It is about to be written over, so it alone is kept.
         let mut above_left = read!(left, 0);
         for start in (0..middle.len() / width - 2).map(|position| position * width) {

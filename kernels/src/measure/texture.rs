@@ -2,6 +2,8 @@
 
 use std::f64::consts::{E, TAU};
 
+use glam::DVec2;
+
 use crate::fields::Field;
 use crate::{Error, Result, Size};
 
@@ -40,10 +42,11 @@ pub fn correlation_length(field: &Field, most: usize) -> Result<Option<f64>> {
     if low >= high {
         return Ok(None);
     }
-    let (width, height) = (field.size().width(), field.size().height());
+    let (width, height) = (field.size().flat().width(), field.size().flat().height());
     let centred =
         field.map(|value| ((f64::from(value) - mean) / (f64::from(high) - f64::from(low))) as f32);
-    let row = |y: usize| &centred.values()[y % height * width..][..width];
+    let centred = field.size().lay_flat(centred.values());
+    let row = |y: usize| &centred[y % height * width..][..width];
     let product = |[dx, dy]: [usize; 2]| -> f64 {
         (0..height)
             .map(|y| dot(row(y), &row(y + dy)[dx..]) + dot(&row(y)[width - dx..], row(y + dy)))
@@ -93,13 +96,11 @@ pub fn centroid(field: &Field) -> Option<[f64; 2]> {
         [columns, rows].map(|masses| {
             // The mean direction round the ring says where to cut it. From there it is a plain mean.
             let side = masses.len() as f64;
-            let turned = (0..)
-                .zip(&masses)
-                .map(|(at, mass)| (libm::sincos(TAU * f64::from(at) / side), mass));
-            let (sin, cos) = turned.fold((0.0, 0.0), |sum, ((sin, cos), mass)| {
-                (sum.0 + sin * mass, sum.1 + cos * mass)
-            });
-            let near = libm::atan2(sin, cos) / TAU * side;
+            let (turn, mut sum) = (libm::sincos(TAU / side), DVec2::ZERO);
+            for mass in masses.iter().rev() {
+                sum = sum.rotate(DVec2::new(turn.1, turn.0)) + DVec2::new(*mass, 0.0);
+            }
+            let near = libm::atan2(sum.y, sum.x) / TAU * side;
             let moment: f64 = (0..)
                 .zip(&masses)
                 .map(|(at, mass)| round_the_ring(f64::from(at) - near, side) * mass)

@@ -102,9 +102,9 @@ fn flocking(p: Parameters, is_seen: Expr) -> [Urge; 3] {
     let (offset, seen) =
         (Vec2::offset(), |value: Vec2| value.map(|part| is_seen.select(part, 0.0)).summed());
     let is_too_near = offset.dot(offset).lt(p.separation_radius * p.separation_radius);
-    let away = offset * (-1.0 / offset.dot(offset).max(1e-12));
+    let away = offset * is_too_near.select(-1.0 / offset.dot(offset).max(1e-12), 0.0);
     [
-        (p.separation, away.map(|part| is_too_near.select(part, 0.0)).summed(), p.speed),
+        (p.separation, away.summed(), p.speed),
         (p.alignment, seen(Vec2::read(VELOCITY, Expr::other)), p.speed),
         (p.cohesion, seen(offset), p.speed),
     ]

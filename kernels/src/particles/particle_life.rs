@@ -13,7 +13,7 @@ use super::Start;
 use super::built_in::{anywhere, dots};
 use crate::draw::{ColorMap, wheel};
 use crate::fields::{Field, Scale};
-use crate::rules::{Boundary, Domain, Expr, Parameter, System, Vec2, parameters};
+use crate::rules::{Boundary, Domain, Expr, Parameter, Reduction, System, Vec2, parameters};
 use crate::{Error, Result, Size};
 
 const VELOCITY: usize = 2;
@@ -60,7 +60,8 @@ pub fn new(start: Start, kinds: usize) -> Result<System> {
             let tent =
                 (distance - (radius - half_width)).abs().fused(-1.0 / half_width, 1.0).max(0.0);
             let pull = liking.fused(tent, distance.fused(1.0 / (p.beta * radius), -1.0).min(0.0));
-            let total = (offset * (pull / distance.max(1e-12))).summed();
+            let total = (offset * (pull / distance.max(1e-12)))
+                .map(|part| part.reduce(Reduction::FadingSum, None));
 
             let velocity = Vec2::read(VELOCITY, Expr::own)
                 * (Expr::dt() * -LN_2 / p.half_life).exp()

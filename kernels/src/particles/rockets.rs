@@ -15,7 +15,7 @@ use crate::{Error, Result};
 
 /// Steps in a generation: 3.4 seconds of flight, and then one that breeds.
 pub const TRIAL: u64 = 205;
-const MOST_OBSTACLES: usize = 8;
+const MAX_OBSTACLES: usize = 8;
 const LARGEST_TOURNAMENT: usize = 8;
 /// The target's radius, over the distance to it.
 const TARGET: f32 = 0.03;
@@ -67,8 +67,8 @@ pub fn new(start: Start, genes: usize) -> Result<System> {
     let from = scaled(&[0.5, 0.917]);
     let system = start.system(("Rockets", &channels), world, start.in_seconds(0.0), |model| {
         let p = Parameters::declare(model);
-        let obstacles = model.bounded(OBSTACLES, &[0.0; 4 * MOST_OBSTACLES]);
-        let obstacles = (0..MOST_OBSTACLES)
+        let obstacles = model.bounded(OBSTACLES, &[0.0; 4 * MAX_OBSTACLES]);
+        let obstacles = (0..MAX_OBSTACLES)
             .map(|at| [0, 1, 2, 3].map(|part| obstacles.entry((4 * at + part) as f32)))
             .collect::<Vec<_>>();
         model.start(

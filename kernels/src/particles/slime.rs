@@ -7,7 +7,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::Vec2;
 
 use crate::draw::{ColorMap, Picture};
@@ -227,7 +227,7 @@ impl Simulation for Slime {
     fn step(&self, count: u64) -> Result<Self> {
         let (mut state, mut sums) = ((*self.state).clone(), vec![0.0; self.size.cells()]);
         for step in self.steps..self.steps + count {
-            dispatch!(Level::new(), _ => self.advance(&mut state, step, &mut sums));
+            dispatch!(crate::simd::level(), _ => self.advance(&mut state, step, &mut sums));
         }
         Ok(Self { state: Arc::new(state), steps: self.steps + count, ..*self })
     }

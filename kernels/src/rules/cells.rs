@@ -10,12 +10,19 @@ pub struct Cells {
     /// Columns and rows.
     pub counts: [usize; 2],
     pub per_unit: [f32; 2],
+    corner: [f32; 2],
 }
 
 impl Cells {
     pub fn new(world: World, radius: f32) -> Self {
-        let sides = [world.size.width() as f32, world.size.height() as f32];
-        let reach = radius * 1.0001 + sides[0].max(sides[1]) * 1e-6;
+        Self::over(world, radius, world.sides().map(|side| [0.0, side]))
+    }
+
+    /// For only part of the world, given by its ends along each axis. A crowd that keeps to a corner of a
+    /// large world then gets cells as fine as it needs.
+    pub fn over(world: World, radius: f32, ends: [[f32; 2]; 2]) -> Self {
+        let reach = radius * 1.0001 + world.sides()[0].max(world.sides()[1]) * 1e-6;
+        let sides = ends.map(|[low, high]| (high - low).max(1.0));
         // In a crowd, thinner rows hug the circle more closely, which pays for there being more runs.
         let crowd = world.count as f32 * radius * radius / (sides[0] * sides[1]);
         let thinness = (crowd / 6.0).sqrt().floor().clamp(1.0, 4.0);
@@ -29,7 +36,13 @@ impl Cells {
             reach,
             counts: counts.map(|count| count as usize),
             per_unit: [counts[0] / sides[0], counts[1] / sides[1]],
+            corner: ends.map(|[low, _]| low),
         }
+    }
+
+    /// Whether the limit on their number has made the rows over twice as high as they need be.
+    pub fn are_coarse(&self) -> bool {
+        self.per_unit[1] * self.reach < 0.5
     }
 
     /// There are never more cells than this.
@@ -37,11 +50,11 @@ impl Cells {
         (2 * world.count).max((5 * world.count).min(4096)).clamp(1, 1 << 20)
     }
 
-    /// A point outside the world counts as in the nearest cell.
+    /// A point outside the grid counts as in the nearest cell.
     #[inline(always)]
     pub fn of(&self, x: f32, y: f32) -> u32 {
         let along = |at: f32, axis: usize| {
-            super::scalar::place(at * self.per_unit[axis], self.counts[axis])
+            super::scalar::place((at - self.corner[axis]) * self.per_unit[axis], self.counts[axis])
         };
         along(y, 1) * self.counts[0] as u32 + along(x, 0)
     }

@@ -3,7 +3,7 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::graph::{Binary, Id, Leaf, Node, Reduction, Unary, slot};
-use super::model::{Boundary, Deposit, World, with_draft};
+use super::model::{Boundary, Deposit, with_draft};
 use super::scalar::WHOLE;
 
 /// Taps that reach further are gathers.
@@ -148,8 +148,7 @@ impl Expr {
 
     /// The column and row of the cell that holds a point, and whether there is such a cell.
     fn place(point: [Self; 2]) -> ([Self; 2], Self) {
-        let World { size, boundary, .. } = with_draft(|draft| draft.world);
-        let sides = [size.width() as f32, size.height() as f32];
+        let (sides, boundary) = with_draft(|draft| (draft.world.sides(), draft.world.boundary));
         if boundary != Boundary::Wrap {
             let [across, down] =
                 [0, 1].map(|axis| Self::from(0.0).le(point[axis]) * point[axis].lt(sides[axis]));

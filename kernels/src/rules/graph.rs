@@ -66,7 +66,7 @@ pub enum Leaf {
     OtherId,
     /// The shortest way to the neighbour, along an axis.
     Offset(usize),
-    /// A reduction so far. Only the CPU engine makes these.
+    /// What a fold keeps from one neighbour to the next. Only the CPU engine makes these.
     Running(usize),
 }
 
@@ -99,6 +99,9 @@ pub enum Binary {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reduction {
     Sum,
+    /// A sum of what is 0 for the particle itself, and for any that is not nearer than the radius. An
+    /// engine may then leave out its tests for those.
+    FadingSum,
     Least,
     Greatest,
     /// The value of the neighbour with the highest score, and of those the lowest id.

@@ -1,6 +1,6 @@
 //! [`Real`] on the CPU's vector units.
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 
@@ -50,6 +50,15 @@ impl<S: Simd> Real for Lanes<S> {
         let (zero, one) = (self.constant(0.0).ordered(), self.constant(1.0).ordered());
         let small = self.ordered().simd_lt(self.constant(floor).ordered());
         Self(small.select(zero, self.ordered().min(one)).bitcast())
+    }
+}
+
+impl<S: Simd> Neg for Lanes<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
     }
 }
 

@@ -41,6 +41,12 @@ pub struct World {
     pub boundary: Boundary,
 }
 
+impl World {
+    pub(crate) fn sides(self) -> [f32; 2] {
+        [self.size.width() as f32, self.size.height() as f32]
+    }
+}
+
 /// How a particle is drawn.
 pub struct Look {
     /// Linear red, green and blue, then opacity.
@@ -161,6 +167,11 @@ impl Model {
         Ok(model)
     }
 
+    /// Refuses the rule that is being recorded, as soon as it is too long.
+    pub fn check_draft() -> Result<()> {
+        DRAFTS.with_borrow(|drafts| drafts.last().map_or(Ok(()), Self::check_length))
+    }
+
     pub fn is_recording() -> bool {
         recording().is_some()
     }
@@ -236,11 +247,16 @@ impl Model {
             || self.nodes(pass).any(|node| matches!(node, Node::Reduce(..)))
     }
 
+    fn check_length(&self) -> Result<()> {
+        if self.graph.nodes.len() > MAX_NODES {
+            return Err(Error::new("rule", format!("is past the limit of {MAX_NODES} operations")));
+        }
+        Ok(())
+    }
+
     fn validate(&self) -> Result<()> {
         let refuse = |problem: &str| Err(Error::new("rule", problem));
-        if self.graph.nodes.len() > MAX_NODES {
-            return refuse(&format!("is past the limit of {MAX_NODES} operations"));
-        }
+        self.check_length()?;
         for pass in &self.passes {
             if pass.roots().any(|id| self.graph.varies[id as usize] == Varies::Pair) {
                 return refuse("uses a neighbour's value outside `pair`");
@@ -447,8 +463,7 @@ impl Recorder {
     }
 
     fn confined(&self, domain: Domain, writes: &[(usize, Expr)]) -> Vec<(usize, Id)> {
-        let World { size, boundary, .. } = with_draft(|draft| draft.world);
-        let sides = [size.width() as f32, size.height() as f32];
+        let (sides, boundary) = with_draft(|draft| (draft.world.sides(), draft.world.boundary));
         let confine = |&(channel, value): &(usize, Expr)| match (
             sides.get(channel).filter(|_| domain == Domain::Particles),
             boundary,

@@ -1,5 +1,6 @@
 //! Buffers that go back to their model when the last state that holds them is dropped.
 
+use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -18,6 +19,11 @@ impl<T> Pool<T> {
     /// It keeps no more than `most` idle.
     pub fn new(most: usize) -> Self {
         Self { free: Arc::default(), most }
+    }
+
+    pub fn take_or(&self, make: impl FnOnce() -> T) -> Pooled<T> {
+        let Ok(taken) = self.take(|| Ok::<_, Infallible>(make()));
+        taken
     }
 
     pub fn take<E>(&self, make: impl FnOnce() -> Result<T, E>) -> Result<Pooled<T>, E> {

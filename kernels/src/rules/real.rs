@@ -1,13 +1,18 @@
 //! The number type that updates are written over, so that each is written once.
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::{Boundary, Domain, Expr, Model, World};
 use crate::{Result, Size};
 
 /// A number, or many at once. Every operation gives the same bits on every CPU.
 pub trait Real:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
 {
     /// `value`, as the same kind of number as `self`.
     fn constant(self, value: f32) -> Self;
@@ -67,13 +72,24 @@ impl Real for f32 {
 #[derive(Clone, Copy)]
 pub struct Reagent<N> {
     pub value: N,
+    /// The nine cells round it, weighed: corners 1, edges 4, centre 16.
+    pub blur: N,
+}
+
+impl<N: Real> Reagent<N> {
     /// The nine-point Laplacian with whole weights: corners 1, edges 4, centre −20.
-    pub laplacian: N,
+    #[inline(always)]
+    pub fn laplacian(self) -> N {
+        self.value.mul_add(self.value.constant(-36.0), self.blur)
+    }
 }
 
 /// A reaction–diffusion update over `CHANNELS` fields, with `RATES` parameters.
 pub trait Reaction<const CHANNELS: usize, const RATES: usize> {
     fn update<N: Real>(rates: &[N; RATES], cell: [Reagent<N>; CHANNELS]) -> [N; CHANNELS];
+
+    /// Holds an update's results to what the fields may be.
+    fn held<N: Real>(values: [N; CHANNELS]) -> [N; CHANNELS];
 }
 
 impl Real for Expr {
@@ -104,15 +120,18 @@ pub(crate) fn reaction_model<
             model.channel(Domain::Grid, &format!("c{channel}")).map(drop)
         })?;
         let cell = std::array::from_fn(|channel| {
-            let across = |dy| {
-                Expr::tap(channel, 0, dy)
-                    .fused(4.0, Expr::tap(channel, -1, dy) + Expr::tap(channel, 1, dy))
+            let tap = |dx, dy| {
+                if size.is_slender() {
+                    Expr::tap(channel, dy, dx)
+                } else {
+                    Expr::tap(channel, dx, dy)
+                }
             };
-            let (value, blur) =
-                (Expr::tap(channel, 0, 0), across(0).fused(4.0, across(-1) + across(1)));
-            Reagent { value, laplacian: value.fused(-36.0, blur) }
+            let across = |dy| tap(0, dy).fused(4.0, tap(-1, dy) + tap(1, dy));
+            Reagent { value: tap(0, 0), blur: across(0).fused(4.0, across(-1) + across(1)) }
         });
-        let next = R::update(&std::array::from_fn(|index| rates.entry(index as f32)), cell);
+        let next =
+            R::held(R::update(&std::array::from_fn(|index| rates.entry(index as f32)), cell));
         model.pass(Domain::Grid, &next.into_iter().enumerate().collect::<Vec<_>>());
         Ok(())
     })

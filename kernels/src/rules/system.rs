@@ -21,7 +21,7 @@ pub enum Engine {
 
 impl Engine {
     pub fn cpu() -> Self {
-        Self::Cpu(Level::new())
+        Self::Cpu(crate::simd::level())
     }
 
     pub fn is_gpu(&self) -> bool {

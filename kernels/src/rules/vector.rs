@@ -8,7 +8,10 @@ use super::{Expr, Reduction};
 const LEAST_LENGTH: f32 = 1e-19;
 
 pub fn dot(a: &[Expr], b: &[Expr]) -> Expr {
-    a.iter().zip(b).fold(0.0.into(), |sum: Expr, (&a, &b)| sum + a * b)
+    // Only squares are fused, so that products which cancel still give exactly 0.
+    a.iter().zip(b).fold(0.0.into(), |sum: Expr, (&a, &b)| {
+        if a.id() == b.id() && sum.known().is_none() { a.fused(a, sum) } else { sum + a * b }
+    })
 }
 
 pub fn length(vector: &[Expr]) -> Expr {

@@ -59,7 +59,7 @@ pub fn declare(api: &mut Api) {
     api.declare(
         "gray_scott.field(name)",
         "`\"u\"`, drawn in viridis from 0 to 1, or `\"v\"` (the default), drawn in magma from 0 to 0.5.",
-        reactions::named::<GrayScottParams, 2, 4>,
+        reactions::named::<GrayScottParams, 2, 5>,
     );
     api.declare(
         "gray_scott.size",

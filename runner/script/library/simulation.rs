@@ -75,6 +75,7 @@ impl<T: Simulation> Stepped for T {
         else {
             return Ok(self.step(count)?);
         };
+        self.foresee(count)?;
         let (start, mut state, mut done) = (Instant::now(), self.clone(), 0);
         while done < count {
             let part = if done == 0 {

@@ -37,7 +37,7 @@ impl Lenia {
 
     /// `cells` go in the middle of an empty torus.
     pub fn new(rule: &LeniaRule, cells: &Field, size: Size) -> Result<Self> {
-        Self::on(Level::new(), rule, cells, size)
+        Self::on(crate::simd::level(), rule, cells, size)
     }
 
     /// A blot of noise, 1.4 radii from its middle to its edge, that fades outwards.

@@ -1,6 +1,6 @@
 //! Lenia's kernels and growth curves, as Chan's program computes them.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::super::convolution::Response;
@@ -155,6 +155,7 @@ impl LeniaRule {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Curve {
     growth: Growth,
     mu: f32,
@@ -170,7 +171,7 @@ impl Response for Curve {
         let far = off * off * self.sharpness;
         let bump = match self.growth {
             Growth::Polynomial => {
-                let root = far.simd_lt(one).select(one - far, zero);
+                let root = at_least_zero((off * -self.sharpness).mul_add_precise(off, one));
                 (root * root) * (root * root)
             }
             Growth::Exponential => {
@@ -187,8 +188,13 @@ impl Response for Curve {
             }
             Growth::Step => far.simd_le(one).select(one, zero),
         };
-        let next = bump * (2.0 * self.dt) + (value - self.dt);
-        let next = next.simd_gt(zero).select(next, zero);
-        next.simd_lt(one).select(next, one)
+        let next = at_least_zero(bump.mul_add_precise(2.0 * self.dt, value - self.dt));
+        next.to_bits().min(one.to_bits()).bitcast()
     }
+}
+
+/// Positive floats sort as their bits do, and negative ones' bits are negative.
+#[inline(always)]
+fn at_least_zero<S: Simd>(value: f32x8<S>) -> f32x8<S> {
+    value.bitcast::<i32x8<S>>().max(0).bitcast()
 }

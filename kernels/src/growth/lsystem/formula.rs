@@ -104,11 +104,15 @@ fn operand(text: &mut &str, names: Names) -> Result<Formula, String> {
         *text = text.strip_prefix(')').ok_or("a `(` is not closed")?;
         return Ok(inner);
     }
+    let mut before = ' ';
+    let is_number = text.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+    let ends = |symbol: char| {
+        let follows_e = matches!(std::mem::replace(&mut before, symbol), 'e' | 'E');
+        let is_exponent_sign = is_number && follows_e && "+-".contains(symbol);
+        !(symbol.is_alphanumeric() || "._".contains(symbol) || is_exponent_sign)
+    };
     let word;
-    (word, *text) = text.split_at(
-        text.find(|symbol: char| !symbol.is_alphanumeric() && !"._".contains(symbol))
-            .unwrap_or(text.len()),
-    );
+    (word, *text) = text.split_at(text.find(ends).unwrap_or(text.len()));
     let given = names.given.iter().position(|name| *name == word).map(Formula::Given);
     let constant = names.constants.iter().find(|(name, _)| name == word).map(|&(_, value)| value);
     let number = word.parse().ok().filter(|number: &f64| number.is_finite());

@@ -71,6 +71,28 @@ impl Grammar {
         })
     }
 
+    /// For each generation from the next on: the fewest symbols and numbers that a word can have become.
+    pub(super) fn least_sizes(&self, word: &Word) -> impl Iterator<Item = f64> {
+        let mut counts = BTreeMap::new();
+        word.symbols.iter().for_each(|&symbol| *counts.entry(symbol).or_insert(0.0) += 1.0);
+        let mut sizes = BTreeMap::<(char, usize), f64>::new();
+        let size = |sizes: &BTreeMap<_, f64>, (symbol, numbers): (char, u8)| {
+            sizes.get(&(symbol, numbers.into())).copied().unwrap_or(1.0 + f64::from(numbers))
+        };
+        std::iter::repeat_with(move || {
+            let least = |(&key @ (symbol, numbers), rules): (&(char, usize), &Vec<Rule>)| {
+                let may_stay = rules.iter().all(|rule| rule.condition.is_some());
+                let stayed = may_stay.then(|| size(&sizes, (symbol, numbers as u8)));
+                let each = rules
+                    .iter()
+                    .map(|rule| rule.symbols.iter().map(|&part| size(&sizes, part)).sum());
+                (key, each.chain(stayed).fold(f64::INFINITY, f64::min))
+            };
+            sizes = self.rules.iter().map(least).collect();
+            counts.iter().map(|(&symbol, count)| count * size(&sizes, symbol)).sum()
+        })
+    }
+
     fn rule(&self, text: &str) -> Reading<((char, usize), Rule)> {
         let (left, right) = text.split_once("->").ok_or("there is no `->`")?;
         let ((head, condition), (successor, weight)) = (at_colon(left), at_colon(right));

@@ -92,11 +92,7 @@ impl LSystem {
                 (symbols + rule.symbols.len(), numbers + rule.formulas.len())
             })
         });
-        memory::ensure(
-            "count",
-            &format_args!("makes a word of {symbols} symbols, which"),
-            2.0 * 8.0 * (symbols + numbers) as f64,
-        )?;
+        Word::ensure((symbols + numbers) as f64)?;
         let mut next =
             Word { symbols: Vec::with_capacity(symbols), numbers: Vec::with_capacity(numbers) };
         for (symbol, own, rule) in rules() {
@@ -118,7 +114,14 @@ impl LSystem {
 }
 
 impl Simulation for LSystem {
+    fn foresee(&self, count: u64) -> Result<()> {
+        // A word that grows by a factor passes any limit well within this.
+        let generations = if count > 1 { count.min(200) as usize } else { return Ok(()) };
+        self.grammar.least_sizes(&self.word).take(generations).try_for_each(Word::ensure)
+    }
+
     fn step(&self, count: u64) -> Result<Self> {
+        self.foresee(count)?;
         let steps = self.steps + count;
         let word = (self.steps..steps).try_fold(self.word.clone(), |word, generation| {
             self.rewritten(&word, generation).map(Arc::new)
@@ -141,6 +144,12 @@ impl Simulation for LSystem {
 }
 
 impl Word {
+    /// A step holds two words, and each symbol or number takes eight bytes.
+    fn ensure(parts: f64) -> Result<()> {
+        let made = format_args!("makes a word of at least {parts} symbols and numbers, which");
+        memory::ensure("count", &made, 2.0 * 8.0 * parts)
+    }
+
     /// Each symbol, and its numbers.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (char, &[f64])> {
         let mut rest = &self.numbers[..];

@@ -31,7 +31,7 @@ impl Direct {
         {
             return Err(Error::new(name, "can read only its own channels"));
         }
-        let level = Level::new();
+        let level = crate::simd::level();
         let target = Target { level, grid: ([1, 1], 1), particles: model.world.count };
         let compile = |pass: &super::Pass| {
             Kernel::new(

@@ -43,6 +43,8 @@ pub struct Target {
 pub struct Plan {
     /// The nodes whose values the caller supplies.
     pub inputs: Vec<Id>,
+    /// For each of those, the first that is in the same plane, and how many floats after it this must be.
+    pub bases: Vec<(usize, isize)>,
     /// Output `n` is root `n`.
     pub roots: Vec<Id>,
     /// Outputs that instead get the bits of a cell's place, counted from the grid's first. Its column is
@@ -179,7 +181,21 @@ impl Plan {
                 *id = place(*id);
             }
         }
+        let tap = |id: &Id| match graph.node(*id) {
+            Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
+                Some((channel, dy as isize * target.grid.1 as isize + dx as isize))
+            }
+            _ => None,
+        };
+        let mut firsts = HashMap::new();
+        let base = |(input, id)| {
+            tap(id).map_or((input, 0), |(channel, floats)| {
+                let (first, from) = *firsts.entry(channel).or_insert((input, floats));
+                (first, floats - from)
+            })
+        };
         Self {
+            bases: plan.inputs.iter().enumerate().map(base).collect(),
             uniform_nodes: sources.iter().map(|&id| graph.node(id).map(place)).collect(),
             ..plan
         }

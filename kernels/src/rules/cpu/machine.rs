@@ -30,6 +30,25 @@ pub enum Place<'a> {
     Listed(&'a [f32]),
 }
 
+/// Some of a list of records, which one group is to be folded over.
+pub struct Span {
+    pub group: usize,
+    pub records: Range<usize>,
+    /// How far those particles are from where they are stored.
+    pub shift: [f32; 2],
+}
+
+impl Span {
+    /// A fold's first two kept inputs are where the ways to its candidates start. It is as if the
+    /// group, whose position is in the next two, were moved back by the shift.
+    #[inline(always)]
+    fn place_origins(&self, kept: &mut [Lanes]) {
+        for axis in 0..2 {
+            kept[axis] = kept[2 + axis].map(|at| at - self.shift[axis]);
+        }
+    }
+}
+
 pub enum Input<'a> {
     Apart(&'a [f32]),
     /// What this output holds at the start. See [`Kernel::may_overwrite`].
@@ -101,6 +120,10 @@ impl<'a> Machine<'a> {
             };
         }
         assert!(counts == [reads.len(), writes.len()]);
+        let is_tap = |(pointer, &(base, floats)): (&*mut f32, &(usize, isize))| {
+            *pointer == reads[base].wrapping_offset(floats)
+        };
+        assert!(reads.iter().zip(&plan.bases).all(is_tap));
         // SAFETY: those are the plan's inputs and outputs, and each is good for `len` floats.
         unsafe { self.sweep(len, at) }
     }
@@ -147,28 +170,34 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Takes each group through the elements of `fields` in its spans, in order. `kept` has each
-    /// group's kept inputs in turn, and `spans` has the group that each span is for, in order of group.
-    pub fn fold(&mut self, kept: &mut [Lanes], spans: &[(usize, Range<usize>)], fields: &[&[f32]]) {
+    /// About how many candidates it is best given at a time. The interpreter runs many groups side by
+    /// side, and machine code wants them in the nearest cache.
+    pub fn appetite(&self) -> usize {
+        if matches!(self.kernel.program, Program::Native(_)) { 2048 } else { 1 << 18 }
+    }
+
+    /// Takes each group through the elements of `fields` at some `places`. `kept` has each group's kept
+    /// inputs in turn, and the `spans` are in order of group.
+    pub fn fold(&mut self, kept: &mut [Lanes], spans: &[Span], places: &[u32], fields: &[&[f32]]) {
         let Kernel { plan, program } = self.kernel;
         assert!(plan.fields == Some(fields.len()));
         let width = plan.inputs.len() - fields.len();
         match program {
-            Program::Native(program) => {
-                let pointers: Vec<_> = fields
-                    .iter()
-                    .chain(self.tables)
-                    .map(|table| table.as_ptr().cast_mut())
-                    .collect();
-                let len = fields.iter().map(|field| field.len()).min().unwrap_or(0);
-                for (group, span) in spans {
-                    assert!(span.start <= span.end && span.end <= len);
-                    let kept = &mut kept[group * width..][..width];
-                    // SAFETY: those are one group's kept inputs, and the fields hold the span. `new`
+            Program::Native(program) => dispatch!(self.level, _ => {
+                let last = places.iter().fold(0, |last, &place| last.max(place));
+                assert!(fields.iter().all(|field| field.len() > last as usize));
+                let tables = fields.iter().chain(self.tables).map(|table| table.as_ptr());
+                self.pointers.clear();
+                self.pointers.extend([places.as_ptr().cast()].into_iter().chain(tables).map(<*const f32>::cast_mut));
+                for span in spans {
+                    assert!(span.records.start <= span.records.end && span.records.end <= places.len());
+                    let kept = &mut kept[span.group * width..][..width];
+                    span.place_origins(kept);
+                    // SAFETY: those are one group's kept inputs, and the fields hold every place. `new`
                     // checked the tables and sized the scratch space.
-                    unsafe { program.call(&pointers, &mut self.scratch, kept, span.clone()) };
+                    unsafe { program.call(&self.pointers, &mut self.scratch, kept, span.records.clone()) };
                 }
-            }
+            }),
             Program::Interpreted(program) => {
                 let sweep = |columns: &mut [Lanes]| {
                     let (start, columns) = (columns.as_mut_ptr(), columns.len() * GROUP / BATCH);
@@ -180,7 +209,7 @@ impl<'a> Machine<'a> {
                     // SAFETY: there is a batch for each input and output, and the rest is as above.
                     unsafe { program.sweep(self.level, plan, &pointers, &mut self.scratch, BATCH) }
                 };
-                fold_by_sweeps([width, plan.roots.len()], kept, spans, fields, sweep);
+                fold_by_sweeps([width, plan.roots.len()], kept, (spans, places), fields, sweep);
             }
         }
     }
@@ -191,16 +220,19 @@ impl<'a> Machine<'a> {
 fn fold_by_sweeps(
     [width, outputs]: [usize; 2],
     kept: &mut [Lanes],
-    spans: &[(usize, Range<usize>)],
+    (spans, places): (&[Span], &[u32]),
     planes: &[&[f32]],
     mut sweep: impl FnMut(&mut [Lanes]),
 ) {
     const GROUPS: usize = BATCH / GROUP;
     let fields = planes.len();
     let mut columns = vec![[0.0; GROUP]; (fields + width + outputs) * GROUPS];
-    let mut waiting = spans
-        .chunk_by(|one, other| one.0 == other.0)
-        .map(|spans| (spans[0].0, spans.iter().flat_map(|(_, span)| span.clone())));
+    let mut waiting = spans.chunk_by(|one, other| one.group == other.group).map(|spans| {
+        (
+            spans[0].group,
+            spans.iter().flat_map(|span| span.records.clone().map(move |at| (span, at))),
+        )
+    });
     // A seat whose group has no records left goes to the next group.
     let mut seats: [_; GROUPS] = std::array::from_fn(|_| None);
     loop {
@@ -208,15 +240,19 @@ fn fold_by_sweeps(
             let column = |input: usize| (fields + input) * GROUPS + seat;
             loop {
                 if let Some((group, rest)) = taken {
-                    if let Some(record) = Iterator::next(rest) {
-                        let record: usize = record;
-                        (0..fields).for_each(|field| {
-                            columns[field * GROUPS + seat] = [planes[field][record]; GROUP]
-                        });
+                    let own = &mut kept[*group * width..][..width];
+                    if let Some((span, at)) = Iterator::next(rest) {
+                        let (span, at): (&Span, usize) = (span, at);
+                        if at == span.records.start {
+                            span.place_origins(own);
+                            (0..2).for_each(|input| columns[column(input)] = own[input]);
+                        }
+                        for (field, plane) in planes.iter().enumerate() {
+                            columns[field * GROUPS + seat] = [plane[places[at] as usize]; GROUP];
+                        }
                         break;
                     }
-                    (0..width)
-                        .for_each(|input| kept[*group * width + input] = columns[column(input)]);
+                    (0..width).for_each(|input| own[input] = columns[column(input)]);
                 }
                 *taken = waiting.next();
                 let Some((group, _)) = taken else { break };

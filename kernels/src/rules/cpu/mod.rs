@@ -1,5 +1,6 @@
 //! The CPU engine: each pass is compiled once, and run over bands of elements on rayon.
 
+mod candidates;
 mod deposit;
 mod direct;
 mod interpreter;
@@ -11,6 +12,7 @@ mod pairs;
 mod plane;
 mod probes;
 mod sort;
+mod sorted;
 mod splat;
 mod sweep;
 
@@ -21,6 +23,7 @@ use fearless_simd::Level;
 
 use super::graph::{Graph, Leaf, Node, Varies, slot};
 use super::model::{Deposit, Pass};
+use super::pool::Pool;
 use super::system::Clock;
 use super::{Domain, Model};
 use crate::{Result, memory};
@@ -29,7 +32,7 @@ use kernel::{Kernel, Target};
 use pairs::Pairs;
 use plane::{Layout, Plane};
 use probes::Probes;
-use sort::Sorted;
+use sorted::Sorted;
 use sweep::{Job, Reader};
 
 /// About how many lane-instructions are worth a task of their own.
@@ -57,6 +60,8 @@ struct Compiled {
     passes: Vec<(Kernel, Option<Probes>, Option<Pairs>)>,
     /// It holds the place of a plane that is being written over.
     blank: Arc<Plane>,
+    /// Room for a sort.
+    sorting: Pool<Vec<u32>>,
     /// For each pass, the channels that it reads by a particle's id.
     gathered: Vec<BTreeSet<usize>>,
 }
@@ -114,14 +119,20 @@ impl State {
             )
         };
         let passes = model.passes.iter().map(compile).collect();
-        let Ok(blank) = super::pool::Pool::new(0)
-            .take(|| Ok::<_, std::convert::Infallible>(Default::default()))
-            .map(Arc::new);
+        let (blank, sorting) = (Arc::new(Pool::new(0).take_or(Default::default)), Pool::new(1));
         let by_id = |node| if let Node::Particle(channel, _) = node { Some(channel) } else { None };
         let gathered =
             model.passes.iter().map(|pass| model.nodes(pass).filter_map(by_id).collect()).collect();
         Ok(Self {
-            compiled: Arc::new(Compiled { model, level, layouts, passes, blank, gathered }),
+            compiled: Arc::new(Compiled {
+                model,
+                level,
+                layouts,
+                passes,
+                blank,
+                sorting,
+                gathered,
+            }),
             planes,
             ids: None,
         })
@@ -251,7 +262,7 @@ impl State {
     }
 
     fn sort(&mut self, radius: f32, by_id: bool) -> Sorted {
-        let Compiled { model, level, layouts, .. } = &*self.compiled;
+        let Compiled { model, level, layouts, sorting, .. } = &*self.compiled;
         let (layout, planes) =
             (&layouts[Domain::Particles as usize], &mut self.planes[Domain::Particles as usize]);
         let ids =
@@ -259,7 +270,7 @@ impl State {
         let mut all: Vec<_> = planes.iter_mut().chain([ids]).collect();
         let mut new: Vec<_> = all.iter().map(|_| layout.take()).collect();
         let old: Vec<&[f32]> = all.iter().map(|plane| &plane[..model.world.count]).collect();
-        let sorted = Sorted::new(*level, model.world, radius, by_id, &old, &mut new);
+        let sorted = Sorted::new((*level, sorting), model.world, radius, by_id, &old, &mut new);
         all.iter_mut().zip(new).for_each(|(plane, new)| **plane = Arc::new(new));
         sorted
     }

@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use super::super::Domain;
 use super::super::graph::Id;
 use super::super::system::Clock;
+use super::candidates::Candidates;
 use super::machine::{GROUP, Machine};
 use super::pairs::Pairs;
 use super::plane::Plane;
-use super::sort::Sorted;
+use super::sorted::Sorted;
 use super::sweep::{Job, Reader};
 
 /// The most groups that are made ready at a time. They stay in the cache.
@@ -44,38 +45,40 @@ pub(super) fn reduce(
         pairs.stored.iter().map(plane).chain(worked_out.iter().map(|plane| &plane[..])).collect();
     let width = own.len() + pairs.starts.len();
 
-    let size = sorted.groups.len().div_ceil(rayon::current_num_threads()).clamp(LEAST_BLOCK, BLOCK);
+    let count: usize = sorted.groups.iter().map(Vec::len).sum();
+    let size = count.div_ceil(rayon::current_num_threads()).clamp(LEAST_BLOCK, BLOCK);
+    let blocks: Vec<_> = sorted.groups.iter().flat_map(|groups| groups.chunks(size)).collect();
     let mut planes: Vec<_> = pairs.results.iter().map(|&(id, _)| (id, layout.take())).collect();
     let mut rests: Vec<&mut [f32]> = planes.iter_mut().map(|(_, plane)| &mut plane[..]).collect();
-    let mut parts = Vec::with_capacity(rests.len() * sorted.groups.len().div_ceil(size));
-    for groups in sorted.groups.chunks(size) {
+    let mut parts = Vec::with_capacity(rests.len() * blocks.len());
+    for groups in &blocks {
         let len = groups[groups.len() - 1].members.end - groups[0].members.start;
         parts.extend(rests.iter_mut().filter_map(|rest| rest.split_off_mut(..len)));
     }
 
-    let calls = pairs.folds.each_ref().map(|fold| {
-        (fold, fold.plan.uniform_values(reader.values, clock), reader.tables(&pairs.graph, fold))
-    });
+    let fold = &pairs.folds[usize::from(sorted.turns)];
+    let (uniforms, tables) =
+        (fold.plan.uniform_values(reader.values, clock), reader.tables(&pairs.graph, fold));
     let worker = || {
-        let machines = calls
-            .each_ref()
-            .map(|(fold, uniforms, tables)| Machine::new(state.level(), fold, uniforms, tables));
-        (machines, [(); 2].map(|()| Vec::with_capacity(4 * size)), vec![[0.0; GROUP]; size * width])
+        let machine = Machine::new(state.level(), fold, &uniforms, &tables);
+        (machine, Candidates::new(sorted, [own[0], own[1]]), vec![[0.0; GROUP]; size * width])
     };
-    let blocks = sorted.groups.par_chunks(size).zip(parts.par_chunks_mut(pairs.results.len()));
-    blocks.for_each_init(worker, |(machines, spans, kept), (groups, results)| {
-        dispatch!(state.level(), _ => {
-            for (index, (group, kept)) in groups.iter().zip(kept.chunks_exact_mut(width)).enumerate() {
+    let blocks = blocks.into_par_iter().zip(parts.par_chunks_mut(pairs.results.len()));
+    blocks.for_each_init(worker, |(machine, candidates, kept), (groups, results)| {
+        dispatch!(state.level(), simd => {
+            for (group, kept) in groups.iter().zip(kept.chunks_exact_mut(width)) {
                 // A short group's other lanes work on whatever follows it, to no effect.
                 for (lanes, plane) in kept.iter_mut().zip(&own) {
                     *lanes = *plane[group.members.start..].first_chunk().expect("a plane has a group to spare");
                 }
                 kept[own.len()..].iter_mut().zip(&pairs.starts).for_each(|(lanes, &start)| *lanes = [start; GROUP]);
-                sorted.candidates(group, #[inline(always)] |span, turns| spans[usize::from(turns)].push((index, span)));
             }
-            for (machine, spans) in machines.iter_mut().zip(spans) {
-                machine.fold(kept, spans, &fields);
-                spans.clear();
+            for (number, group) in groups.iter().enumerate() {
+                candidates.add(simd, number, group);
+                if candidates.places().len() >= machine.appetite() || number + 1 == groups.len() {
+                    machine.fold(kept, candidates.spans(), candidates.places(), &fields);
+                    candidates.clear();
+                }
             }
             for (part, &(_, result)) in results.iter_mut().zip(&pairs.results) {
                 for (group, kept) in groups.iter().zip(kept.chunks_exact(width)) {

@@ -7,11 +7,15 @@ use super::super::graph::{Binary, Graph, Id, Leaf, Node, Reduction, Varies, slot
 use super::super::{Boundary, Model};
 use super::kernel::{Kernel, Target};
 
+/// What a fold keeps before its running results: where the ways to its candidates start.
+const ORIGINS: usize = 2;
+
 pub struct Pairs {
     pub graph: Graph,
     /// The channels that the fold reads of a candidate. `None` is its id.
     pub fields: Vec<Option<usize>>,
-    /// Those that it reads of each particle itself, x and y first.
+    /// Those that it reads of each particle itself. It starts with x and y, and x and y again: see
+    /// [`Span`](super::machine::Span).
     pub stored: Vec<Option<usize>>,
     /// Works out the rest of what it needs of the particle.
     pub own: Kernel,
@@ -19,7 +23,7 @@ pub struct Pairs {
     pub starts: Vec<f32>,
     /// Each reduction in the model's graph, and which running result it is.
     pub results: Vec<(Id, usize)>,
-    /// For candidates that are straight across, and for those that may be round the torus.
+    /// For candidates that have been brought round the torus, and for those that it must turn itself.
     pub folds: [Kernel; 2],
 }
 
@@ -34,7 +38,8 @@ impl Pairs {
         });
         let mut own = [0, 1].map(|axis| builder.leaf(Leaf::Own(axis))).to_vec();
         let running: Vec<_> =
-            (0..builder.starts.len()).map(|at| builder.leaf(Leaf::Running(at))).collect();
+            (0..builder.starts.len()).map(|at| builder.leaf(Leaf::Running(ORIGINS + at))).collect();
+        let origins = [0, 1].map(|axis| builder.leaf(Leaf::Running(axis)));
         let (Builder { graph, starts, .. }, mut fields, mut read) = (builder, vec![], vec![]);
         let is_own = |id: Id| graph.varies[id as usize] == Varies::Element;
         for id in graph.needed(roots.concat(), is_own) {
@@ -54,8 +59,8 @@ impl Pairs {
         let (leaves, own): (Vec<_>, Vec<_>) =
             own.into_iter().partition(|&id| channel(id).is_some());
         let (kept, stored) = (
-            [&leaves[..], &own, &running].concat(),
-            leaves.into_iter().filter_map(channel).collect(),
+            [&origins[..], &leaves, &own, &running].concat(),
+            [Some(0), Some(1)].into_iter().chain(leaves.into_iter().filter_map(channel)).collect(),
         );
         let folds = roots.map(|roots| Kernel::fold(&graph, &roots, [&read, &kept], target));
         let own = Kernel::new(&graph, &own, |id| super::is_stored(graph.node(id)), target);
@@ -94,7 +99,11 @@ impl Builder<'_> {
             let [value, score] = [value, score].map(|operand| renamed[operand as usize]);
             results.push((id, roots.len()));
             match reduction {
-                Reduction::Sum => roots.push(self.running(Binary::Add, 0.0, near, value)),
+                Reduction::Sum => roots.push(self.sum(near, value, &offsets[..2])),
+                Reduction::FadingSum => {
+                    let always = self.number(1.0);
+                    roots.push(self.sum(always, value, &offsets[..2]));
+                }
                 Reduction::Least => roots.push(self.running(Binary::Min, f32::MAX, near, value)),
                 Reduction::Greatest => roots.push(self.running(Binary::Max, f32::MIN, near, value)),
                 Reduction::Best => roots.extend(self.best(near, value, score)),
@@ -105,10 +114,13 @@ impl Builder<'_> {
 
     /// The way to the candidate along each axis, which `turns` lets go round the torus.
     fn offsets(&mut self, turns: bool) -> Vec<Id> {
-        let (size, axes) = (self.model.world.size, self.model.axes());
-        let sides = [size.width() as f32, size.height() as f32];
+        let (sides, axes) = (self.model.world.sides(), self.model.axes());
         let offset = |(axis, channel): (usize, usize)| {
-            let [to, from] = [Leaf::Other(channel), Leaf::Own(channel)].map(|end| self.leaf(end));
+            let [to, from] = [
+                Leaf::Other(channel),
+                if axis < ORIGINS { Leaf::Running(axis) } else { Leaf::Own(channel) },
+            ]
+            .map(|end| self.leaf(end));
             let way = self.binary(Binary::Sub, to, from);
             let Some(&side) = sides.get(axis).filter(|_| turns) else { return way };
             let [low, high, side, zero] =
@@ -125,16 +137,31 @@ impl Builder<'_> {
 
     fn near(&mut self, offsets: &[Id]) -> Id {
         let zero = self.number(0.0);
-        let squared = offsets.iter().fold(zero, |sum, &way| {
-            let square = self.binary(Binary::Mul, way, way);
-            self.binary(Binary::Add, sum, square)
-        });
+        let first = self.binary(Binary::Mul, offsets[0], offsets[0]);
+        let squared =
+            offsets[1..].iter().fold(first, |sum, &way| self.graph.add(Node::Fused(way, way, sum)));
         let radius = self.graph.add(Node::Value(slot::RADIUS));
         let limit = self.binary(Binary::Mul, radius, radius);
         let within = self.binary(Binary::Lt, squared, limit);
         let [theirs, ours] = [Leaf::OtherId, Leaf::Id].map(|id| self.leaf(id));
         let itself = self.binary(Binary::Eq, theirs, ours);
         self.graph.add(Node::Select(itself, zero, within))
+    }
+
+    /// A factor that is known to be `finite` need not be masked, and is multiplied in as it is added.
+    fn sum(&mut self, near: Id, value: Id, finite: &[Id]) -> Id {
+        let [way, factor] = match self.graph.node(value) {
+            _ if finite.contains(&value) => [value, self.number(1.0)],
+            Node::Binary(Binary::Mul, way, factor) | Node::Binary(Binary::Mul, factor, way)
+                if finite.contains(&way) =>
+            {
+                [way, factor]
+            }
+            _ => return self.running(Binary::Add, 0.0, near, value),
+        };
+        let (so_far, zero) = (self.result(0.0), self.number(0.0));
+        let factor = self.graph.add(Node::Select(near, factor, zero));
+        self.graph.add(Node::Fused(way, factor, so_far))
     }
 
     fn running(&mut self, op: Binary, start: f32, near: Id, value: Id) -> Id {
@@ -158,7 +185,7 @@ impl Builder<'_> {
 
     fn result(&mut self, start: f32) -> Id {
         self.starts.push(start);
-        self.leaf(Leaf::Running(self.starts.len() - 1))
+        self.leaf(Leaf::Running(ORIGINS + self.starts.len() - 1))
     }
 
     fn leaf(&mut self, leaf: Leaf) -> Id {

@@ -5,12 +5,14 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 
 use super::super::pool::{Pool, Pooled};
 use super::super::{Boundary, Domain, Model};
-use super::machine::{BATCH, GROUP, Place};
+use super::candidates::LOOK;
+use super::machine::{BATCH, Place};
 
 /// A band is a multiple of this many rows, which makes it a whole number of batches.
 pub const BAND_ROWS: usize = BATCH / 8;
@@ -19,7 +21,11 @@ pub type Plane = Pooled<Floats>;
 
 /// Aligned to a cache line.
 #[derive(Default)]
-pub struct Floats(Vec<Line>);
+pub struct Floats {
+    lines: Vec<Line>,
+    /// Lines that are left unused at the start.
+    skipped: usize,
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -27,12 +33,16 @@ struct Line([f32; 16]);
 
 impl Floats {
     pub fn new(len: usize) -> Self {
-        Self(vec![Line::zeroed(); len.div_ceil(16)])
+        Self::skipping(0, len)
+    }
+
+    fn skipping(skipped: usize, len: usize) -> Self {
+        Self { lines: vec![Line::zeroed(); skipped + len.div_ceil(16)], skipped }
     }
 
     pub fn grow(&mut self, len: usize) {
         if len > self.len() {
-            self.0.resize(len.div_ceil(16), Line::zeroed());
+            self.lines.resize(self.skipped + len.div_ceil(16), Line::zeroed());
         }
     }
 }
@@ -42,14 +52,14 @@ impl Deref for Floats {
 
     #[inline(always)]
     fn deref(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.0)
+        bytemuck::cast_slice(&self.lines[self.skipped..])
     }
 }
 
 impl DerefMut for Floats {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        bytemuck::cast_slice_mut(&mut self.lines[self.skipped..])
     }
 }
 
@@ -67,6 +77,7 @@ pub struct Layout {
     pub grain: usize,
     wraps: bool,
     pool: Pool<Floats>,
+    made: AtomicUsize,
 }
 
 impl Layout {
@@ -86,6 +97,7 @@ impl Layout {
             grain: if height == 1 && margin == 0 { BATCH } else { BAND_ROWS * stride },
             wraps: model.world.boundary == Boundary::Wrap,
             pool: Pool::new(2 * model.channels(domain).len() + 32),
+            made: AtomicUsize::new(0),
         }
     }
 
@@ -95,10 +107,11 @@ impl Layout {
 
     /// It holds anything.
     pub fn take(&self) -> Plane {
-        let Ok(plane) = self.pool.take(|| {
-            Ok::<_, std::convert::Infallible>(Floats::new(2 * self.origin + self.len + GROUP))
-        });
-        plane
+        self.pool.take_or(|| {
+            // Large buffers all start on a page, where the same element of each would want one set of the cache.
+            let turn = if self.len < 1024 { 0 } else { self.made.fetch_add(1, Relaxed) };
+            Floats::skipping(turn * 11 % 64, 2 * self.origin + self.len + LOOK)
+        })
     }
 
     /// The plane, which is copied first if another state shares it.

@@ -9,60 +9,46 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::super::cells::Cells;
+use super::super::pool::Pool;
 use super::super::{Boundary, World};
 use super::machine::GROUP;
 use super::plane::Plane;
+use super::sorted::{Group, Sorted};
 
 /// Fewer particles are not worth a thread.
 const PART: usize = 4096;
 /// Particles that are passed over together, if none is in a thread's rows.
 const CHUNK: usize = 128;
 
-pub struct Sorted {
-    /// Columns and rows.
-    counts: [usize; 2],
-    wraps: bool,
-    /// For the cells in a row so many away, how many columns to each side may hold a neighbour.
-    reaches: Vec<usize>,
-    /// Where each cell's particles start.
-    starts: Vec<u32>,
-    pub groups: Vec<Group>,
-}
-
-/// Particles that are next to each other in one row of cells.
-#[derive(Clone)]
-pub struct Group {
-    pub members: Range<usize>,
-    row: usize,
-    /// The first and the last.
-    columns: [usize; 2],
-}
-
 impl Sorted {
     /// Copies the `old` planes into the `new` in order. They start with x and y, and end with the ids. If
     /// the particles go `by_id` within a cell, their order does not depend on the one that they were
     /// in. Only then are there groups.
     pub fn new(
-        level: Level,
+        (level, pool): (Level, &Pool<Vec<u32>>),
         world: World,
         radius: f32,
         by_id: bool,
         old: &[&[f32]],
         new: &mut [Plane],
     ) -> Self {
-        let cells = Cells::new(world, radius);
-        let ([columns, rows], mut homes) = (cells.counts, vec![0; world.count]);
-        dispatch!(level, _ => for ((home, &x), &y) in homes.iter_mut().zip(old[0]).zip(old[1]) {
-            *home = cells.of(x, y);
-        });
-        let mut starts = vec![0; columns * rows + 1];
+        let (wraps, sides) = (world.boundary == Boundary::Wrap, world.sides());
+        let mut cells = Cells::new(world, radius);
+        if !wraps && cells.are_coarse() {
+            let ends = |axis: usize| dispatch!(level, _ => occupied(old[axis], sides[axis]));
+            cells = Cells::over(world, radius, [0, 1].map(ends));
+        }
+        let [columns, rows] = cells.counts;
+        let mut scratch = pool.take_or(|| vec![0; Cells::most(world) + 1 + world.count]);
+        let (starts, homes) = scratch.split_at_mut(Cells::most(world) + 1);
+        let threads = (world.count / PART).clamp(1, rayon::current_num_threads());
+        let homes = Homes::new(level, cells, [old[0], old[1]], homes, threads);
         starts[columns * rows] = world.count as u32;
         let (mut rests, mut later): (Vec<_>, _) =
             (new.iter_mut().map(|plane| &mut plane[..]).collect(), &mut starts[..]);
         let (mut parts, mut from) = (Vec::new(), [0, 0]);
-        for end in last_rows(&homes, columns).chain([rows]) {
-            let before = dispatch!(level, _ => homes.iter().map(|&home| u32::from(home < (end * columns) as u32)).sum::<u32>())
-                as usize;
+        for end in last_rows(homes.cells, columns, threads).chain([rows]) {
+            let before = homes.before((end * columns) as u32);
             parts.push(Part {
                 rows: from[0]..end,
                 slots: from[1]..before,
@@ -76,61 +62,81 @@ impl Sorted {
         }
         let fill = |part: &mut Part| dispatch!(level, _ => part.fill(&homes, columns, by_id, old));
         let groups = match &mut parts[..] {
-            [only] => fill(only),
-            many => many.par_iter_mut().map(fill).collect::<Vec<_>>().concat(),
+            [only] => vec![fill(only)],
+            many => many.par_iter_mut().map(fill).collect(),
         };
-        let wraps = world.boundary == Boundary::Wrap;
-        Self { counts: cells.counts, wraps, reaches: cells.reaches(), starts, groups }
+        let reach = cells.reach;
+        let (turns, reaches) = (wraps && 2.0 * reach >= sides[0].min(sides[1]), cells.reaches());
+        Self { counts: cells.counts, wraps, sides, reach, turns, reaches, starts: scratch, groups }
     }
+}
 
-    /// The runs that may hold a group's neighbours. No two overlap. With each comes whether the way
-    /// to it may go round the torus.
-    #[inline(always)]
-    pub fn candidates(&self, group: &Group, mut found: impl FnMut(Range<usize>, bool)) {
-        let ([columns, rows], far) = (self.counts, self.reaches.len() - 1);
-        let (row_parts, all_rows) = self.cover([group.row; 2], far, rows);
-        for (part, is_round) in row_parts {
-            for row in part {
-                let apart = row.abs_diff(group.row);
-                let reach = self.reaches[if self.wraps { apart.min(rows - apart) } else { apart }];
-                let (parts, all_columns) = self.cover(group.columns, reach, columns);
-                for (part, crosses) in parts.into_iter().filter(|(part, _)| !part.is_empty()) {
-                    let [start, end] = [part.start, part.end]
-                        .map(|column| self.starts[row * columns + column] as usize);
-                    if start < end {
-                        found(start..end, is_round | crosses | all_rows | all_columns);
-                    }
+/// The least and the greatest of some coordinates, held to a side of the world.
+#[inline(always)]
+fn occupied(coordinates: &[f32], side: f32) -> [f32; 2] {
+    // Positive floats sort as their bits do, and that vectorises.
+    let most = side.to_bits() as i32;
+    let held = coordinates.iter().map(|at| (at.to_bits() as i32).clamp(0, most));
+    [held.clone().fold(most, i32::min), held.fold(0, i32::max)]
+        .map(|bits| f32::from_bits(bits as u32))
+}
+
+/// The cell of each particle.
+struct Homes<'a> {
+    cells: &'a [u32],
+    /// The least and the greatest in each chunk. A thread then need not read most of those that another
+    /// has found, which is slow where they share no cache.
+    spans: Vec<[u32; 2]>,
+}
+
+impl<'a> Homes<'a> {
+    fn new(
+        level: Level,
+        grid: Cells,
+        [xs, ys]: [&[f32]; 2],
+        cells: &'a mut [u32],
+        threads: usize,
+    ) -> Self {
+        let mut spans = vec![[0; 2]; cells.len().div_ceil(CHUNK)];
+        let share = spans.len().div_ceil(threads).max(1);
+        let find = |(part, (cells, spans)): (usize, (&mut [u32], &mut [[u32; 2]]))| {
+            let places = xs[part * share * CHUNK..].iter().zip(&ys[part * share * CHUNK..]);
+            dispatch!(level, _ => {
+                for (cell, (&x, &y)) in cells.iter_mut().zip(places) {
+                    *cell = grid.of(x, y);
                 }
-            }
+                for (span, cells) in spans.iter_mut().zip(cells.chunks(CHUNK)) {
+                    let cells = cells.iter().copied();
+                    *span = [cells.clone().fold(u32::MAX, u32::min), cells.fold(0, u32::max)];
+                }
+            });
+        };
+        if threads == 1 {
+            find((0, (cells, &mut spans)));
+        } else {
+            cells
+                .par_chunks_mut(share * CHUNK)
+                .zip(spans.par_chunks_mut(share))
+                .enumerate()
+                .for_each(find);
         }
+        Self { cells, spans }
     }
 
-    /// Along an axis of `count` cells, those within `reach` of some: the part that is straight across,
-    /// and the part that is round the torus. Or else all of a ring, which it then says.
-    #[inline(always)]
-    fn cover(
-        &self,
-        [first, last]: [usize; 2],
-        reach: usize,
-        count: usize,
-    ) -> ([(Range<usize>, bool); 2], bool) {
-        let (start, end) = (first.saturating_sub(reach), last + reach + 1);
-        let (straight, round) = match self.wraps {
-            true if end - first + reach >= count => {
-                return ([(0..count, false), (0..0, true)], true);
-            }
-            true if first < reach => (start..end, count + first - reach..count),
-            true => (start..end.min(count), 0..end.saturating_sub(count)),
-            false => (start..end.min(count), 0..0),
+    /// How many particles are in the cells before one.
+    fn before(&self, end: u32) -> usize {
+        let count = |(cells, &[low, high]): (&[u32], &[u32; 2])| match () {
+            _ if high < end => cells.len(),
+            _ if low >= end => 0,
+            _ => cells.iter().filter(|&&cell| cell < end).count(),
         };
-        ([(straight, false), (round, true)], false)
+        self.cells.chunks(CHUNK).zip(&self.spans).map(count).sum()
     }
 }
 
 /// Where each thread's rows end, but for the last's. A sample of the particles is shared evenly.
-fn last_rows(homes: &[u32], columns: usize) -> impl Iterator<Item = usize> {
+fn last_rows(homes: &[u32], columns: usize, threads: usize) -> impl Iterator<Item = usize> {
     const EACH: usize = 32;
-    let threads = (homes.len() / PART).clamp(1, rayon::current_num_threads());
     let size = if threads > 1 { EACH * threads } else { 0 };
     let mut sample: Vec<_> =
         (0..size).map(|at| homes[at * homes.len() / size] as usize / columns).collect();
@@ -148,18 +154,18 @@ struct Part<'a> {
 
 impl Part<'_> {
     #[inline(always)]
-    fn fill(&mut self, homes: &[u32], columns: usize, by_id: bool, old: &[&[f32]]) -> Vec<Group> {
+    fn fill(&mut self, all: &Homes, columns: usize, by_id: bool, old: &[&[f32]]) -> Vec<Group> {
         let (starts, first, base) =
             (&mut *self.starts, (self.rows.start * columns) as u32, self.slots.start);
-        let (within, mut chunks) = (|home: &u32| home.wrapping_sub(first), Vec::new());
-        for (index, homes) in homes.chunks(CHUNK).enumerate() {
-            if homes.iter().fold(u32::MAX, |least, home| least.min(within(home)))
-                < starts.len() as u32
-            {
-                chunks.push((index * CHUNK, homes));
-                for home in homes {
-                    starts.get_mut(within(home) as usize).into_iter().for_each(|count| *count += 1);
-                }
+        let (within, homes) = (|home: &u32| home.wrapping_sub(first), all.cells);
+        let end = first + starts.len() as u32;
+        let chunks = homes.chunks(CHUNK).enumerate();
+        let chunks =
+            chunks.filter(|&(index, _)| all.spans[index][0] < end && all.spans[index][1] >= first);
+        starts.fill(0);
+        for (_, homes) in chunks.clone() {
+            for home in homes {
+                starts.get_mut(within(home) as usize).into_iter().for_each(|count| *count += 1);
             }
         }
         let mut total = base as u32;
@@ -168,11 +174,11 @@ impl Part<'_> {
             *start = total;
         }
         let mut order = vec![0u32; self.slots.len()];
-        for (skipped, homes) in chunks.into_iter().rev() {
+        for (chunk, homes) in chunks.rev() {
             for (index, home) in homes.iter().enumerate().rev() {
                 if let Some(start) = starts.get_mut(within(home) as usize) {
                     *start -= 1;
-                    order[*start as usize - base] = (skipped + index) as u32;
+                    order[*start as usize - base] = (chunk * CHUNK + index) as u32;
                 }
             }
         }

@@ -21,7 +21,7 @@ pub use shader::Shader;
 
 /// Each tick's clock has a slot this far from the last, which suits every adapter.
 const CLOCK_BYTES: usize = 256;
-const MOST_TICKS: usize = 256;
+const MAX_TICKS: usize = 256;
 /// About how many elements a submission steps. A driver gives up on one that takes seconds.
 const SUBMISSION: usize = 1 << 29;
 
@@ -65,7 +65,7 @@ impl State {
     pub fn new(model: Arc<Model>, gpu: Arc<Gpu>) -> Result<Self> {
         let seeks: Vec<_> = model.passes.iter().map(|pass| model.seeks_neighbours(pass)).collect();
         let scratch = Mutex::new(Scratch {
-            clocks: gpu.buffer("size", MOST_TICKS * CLOCK_BYTES / 4)?,
+            clocks: gpu.buffer("size", MAX_TICKS * CLOCK_BYTES / 4)?,
             values: gpu.buffer("params", model.graph.values.len())?,
             ink: gpu.buffer("size", 2 * wgsl::inks(&model) * model.world.size.cells())?,
             sorted: gpu.buffer(
@@ -127,7 +127,7 @@ impl State {
         let (mut state, mut groups, mut in_flight) = (self.clone(), HashMap::new(), None);
         loop {
             let batch: Vec<_> =
-                clocks.by_ref().take((SUBMISSION / work.max(1)).clamp(1, MOST_TICKS)).collect();
+                clocks.by_ref().take((SUBMISSION / work.max(1)).clamp(1, MAX_TICKS)).collect();
             if batch.is_empty() {
                 return gpu.finish().map(|()| state);
             }

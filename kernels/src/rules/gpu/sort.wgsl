@@ -1,7 +1,7 @@
 // A counting sort of the particles by cell. Here `o_sorted` is atomic. It holds where each cell
 // starts, a counter for each cell, the ids by cell in any order, and the ids in their final order.
 
-const COUNTERS = o_ORDER - o_COUNT - o_MOST_CELLS;
+const COUNTERS = o_ORDER - o_COUNT - o_MAX_CELLS;
 const UNORDERED = o_ORDER - o_COUNT;
 
 fn home(id: u32) -> u32 {

@@ -41,7 +41,7 @@ pub fn prelude(model: &Model) -> String {
         ("INKS", inks(model)),
         ("RADIUS", slot::RADIUS as usize),
         ("HASH", slot::CELLS as usize),
-        ("MOST_CELLS", Cells::most(world)),
+        ("MAX_CELLS", Cells::most(world)),
         ("ORDER", sorted_words(model) - world.count),
         ("GOLDEN", scalar::GOLDEN as usize),
     ];
@@ -223,7 +223,9 @@ fn reduction(id: Id, node: Node) -> Option<(String, String)> {
     let Node::Reduce(reduction, value, score) = node else { return None };
     let most = format!("{:e}f", f32::MAX);
     Some(match reduction {
-        Reduction::Sum => (format!("var n{id} = 0.0;\n"), format!("n{id} += n{value};\n")),
+        Reduction::Sum | Reduction::FadingSum => {
+            (format!("var n{id} = 0.0;\n"), format!("n{id} += n{value};\n"))
+        }
         Reduction::Least => (
             format!("var n{id} = {most};\n"),
             format!("if n{value} < n{id} {{ n{id} = n{value}; }}\n"),

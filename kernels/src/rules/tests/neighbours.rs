@@ -92,10 +92,51 @@ fn crowds_and_empty_worlds_equal_all_pairs() {
         (world(20, 20, 0, Boundary::Wrap), 3.0),
         (world(20, 20, 1, Boundary::Wrap), 20.0),
         (world(20, 20, 1500, Boundary::Wrap), 1e6),
+        (world(900, 700, 600, Boundary::Wall), 4.0),
         (world(1000, 3, 3000, Boundary::Wrap), 2.5),
     ] {
         engines().iter().for_each(|engine| agrees(world, radius, false, 1, engine));
     }
+}
+
+#[test]
+fn a_neighbour_picks_from_a_row_by_any_index_and_one_that_is_nowhere_is_ignored() {
+    let indices =
+        [0.0, 0.99, 1.0, 2.5, 8.0, 8.99, 9.0, 10.0, 3e9, f32::INFINITY, -0.5, -7.0, f32::NAN];
+    let entries = [0.0, 0.0, 1.0, 2.0, 8.0, 8.0, 9.0, 9.0, 9.0, 9.0, 0.0, 0.0, 0.0];
+    // Pairs that are one apart, in a line. The last two are each beside one that is nowhere.
+    let count = 2 * indices.len() + 4;
+    let mut xs: Vec<_> = (0..count).map(|i| (i / 2 * 4 + i % 2) as f32).collect();
+    (xs[count - 3], xs[count - 1]) = (f32::NAN, f32::INFINITY);
+    let given: Vec<_> = (0..count).map(|i| indices[i / 2 % indices.len()]).collect();
+    on_every_engine(|level| {
+        let (settings, world) =
+            (Settings { radius: 2.0, ..Settings::default() }, world(4, 4, count, Boundary::Open));
+        let start = system(
+            world,
+            [&[], &["x", "y", "index", "sum"]],
+            settings,
+            &Engine::Cpu(level),
+            |model| {
+                let first = [(0, &xs), (2, &given)]
+                    .map(|(to, all)| (to, Table::of(all).entry(Expr::element())));
+                model.start(Domain::Particles, &first);
+                let table =
+                    model.parameter("table", &std::array::from_fn::<_, 20, _>(|at| at as f32));
+                let entry =
+                    table.entry_of_row(Expr::element().wrap(2.0) * 10.0, 10, Expr::other(2));
+                model.pass(
+                    Domain::Particles,
+                    &[(3, (Expr::offset(0) * entry).reduce(Reduction::Sum, None))],
+                );
+            },
+        );
+        let end = start.step(1).unwrap();
+        let (sums, expected) =
+            (values(&end, Domain::Particles, 3), entries.map(|entry| [entry, -10.0 - entry]));
+        assert_eq!(&sums[..count - 4], expected.as_flattened(), "{level:?}");
+        assert_eq!([sums[count - 4], sums[count - 2]], [0.0; 2], "{level:?}");
+    });
 }
 
 #[test]

@@ -7,6 +7,12 @@ use iced_x86::Code::{self, *};
 use super::super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary};
 use super::super::super::scalar::{GOLDEN, MIX, POW2_BIAS, UNIT, WHOLE};
 use super::super::kernel::{Home, Plan, place};
+use super::super::machine::GROUP;
+
+/// A fold's pointer to its list of places. Those to its fields follow.
+pub const PLACES: usize = 0;
+/// A float's top twelve bits give its whole part up to here.
+const MAX_PICK: usize = 16;
 
 /// A step's place in its turn.
 pub type Value = usize;
@@ -15,7 +21,7 @@ pub type Value = usize;
 pub enum Step {
     /// It stays in memory until an instruction needs it in a register.
     At(Address),
-    /// One of the pointers, and which of this turn's floats to put in every lane.
+    /// One of the pointers, and which of this turn's places in it to put in every lane.
     Field(usize, usize),
     /// With an immediate, if the instruction takes one.
     Unary(Code, Value, Option<u8>),
@@ -26,6 +32,13 @@ pub enum Step {
     Blend(Value, Value, Value),
     /// From the table that a pointer gives.
     Gather(usize, Value),
+    /// Of `len` kept inputs from the `first`, the one that a field's float is the index of.
+    Pick {
+        first: usize,
+        len: usize,
+        pointer: usize,
+        copy: usize,
+    },
     Store(Address, Value),
 }
 
@@ -34,15 +47,15 @@ pub enum Address {
     /// These bits in every lane.
     Constant(u32),
     Scratch(usize),
-    /// One of the pointers, and which vector of this turn.
-    Stream(usize, usize),
+    /// One of the pointers, and how many floats after where this turn starts.
+    Stream(usize, isize),
     Kept(usize),
 }
 
 impl Step {
     pub fn operands(self) -> impl Iterator<Item = Value> {
         let (values, count) = match self {
-            Self::At(_) | Self::Field(..) => ([0; 3], 0),
+            Self::At(_) | Self::Field(..) | Self::Pick { .. } => ([0; 3], 0),
             Self::Unary(_, a, _) | Self::Shift(_, a, _) => ([a; 3], 1),
             Self::Gather(_, a) | Self::Store(_, a) => ([a; 3], 1),
             Self::Binary(_, a, b, _) => ([a, b, b], 2),
@@ -88,19 +101,18 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
         }
     }
     let given = plan.roots.iter().filter(|root| plan.homes.contains_key(root));
-    for &id in plan.work.iter().chain(given) {
-        for copy in 0..copies {
-            let value = turn.value(id, copy);
-            for &output in outputs.get(&id).into_iter().flatten().filter(|_| plan.fields.is_none())
-            {
-                let pointer = place::COUNT + plan.inputs.len() + output;
-                let stored = if plan.cells.contains(&output) {
-                    turn.index(&plan.roots[output..][..2], plan.grid, copy)
-                } else {
-                    turn.flushed(value)
-                };
-                turn.add(Step::Store(Address::Stream(pointer, copy), stored));
-            }
+    for (id, copy) in
+        order(graph, plan.work.iter().chain(given).copied(), plan.fields.is_some(), copies)
+    {
+        let value = turn.value(id, copy);
+        for &output in outputs.get(&id).into_iter().flatten().filter(|_| plan.fields.is_none()) {
+            let pointer = place::COUNT + plan.inputs.len() + output;
+            let stored = if plan.cells.contains(&output) {
+                turn.index(&plan.roots[output..][..2], plan.grid, copy)
+            } else {
+                turn.flushed(value)
+            };
+            turn.add(Step::Store(Address::Stream(pointer, (copy * GROUP) as isize), stored));
         }
     }
     // A fold's results replace inputs, so they wait until nothing more will read those.
@@ -111,6 +123,34 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
         }
     }
     turn.steps
+}
+
+/// A sweep's copies go side by side, in the graph's order, which keeps few values alive. A fold is one
+/// long chain, so each node goes where its operands will be ready, and each copy a little after the last.
+fn order(
+    graph: &Graph,
+    ids: impl Iterator<Item = Id>,
+    is_fold: bool,
+    copies: usize,
+) -> Vec<(Id, usize)> {
+    let (mut ready, mut order) = (HashMap::new(), Vec::new());
+    for id in ids {
+        let node = graph.node(id);
+        let start = node.operands().filter_map(|id| ready.get(&id).copied()).max().unwrap_or(0);
+        let cycles = match node {
+            Node::Unary(Unary::Sqrt, _) => 15,
+            Node::Binary(Binary::Div, ..) => 11,
+            Node::Fused(..) => 4,
+            Node::Binary(Binary::Add | Binary::Sub | Binary::Mul, ..) => 3,
+            _ => 1,
+        };
+        ready.insert(id, start + cycles);
+        order.extend((0..copies).map(|copy| (start + 4 * copy, (id, copy))));
+    }
+    if is_fold {
+        order.sort_by_key(|&(start, _)| start);
+    }
+    order.into_iter().map(|(_, node)| node).collect()
 }
 
 /// For a place on a ring whose length is a power of two: the whole number that it is the low bits of.
@@ -150,6 +190,7 @@ impl Turn<'_> {
         let value = match (self.graph.node(id), self.plan.homes.get(&id)) {
             (Node::Constant(bits), _) => self.bits(bits),
             (_, Some(&home)) => self.home(home, copy),
+            (_, None) if let Some(pick) = self.pick(id, copy) => self.add(pick),
             (node, None) => {
                 let operands: Vec<_> = node.operands().map(|id| self.value(id, copy)).collect();
                 self.compute(id, &operands, copy)
@@ -159,16 +200,44 @@ impl Turn<'_> {
         value
     }
 
+    /// For a choice that a candidate makes among a run of kept inputs, as
+    /// [`entry_of_row`](crate::rules::Table::entry_of_row) records one.
+    fn pick(&self, mut id: Id, copy: usize) -> Option<Step> {
+        let Plan { inputs, roots, fields, .. } = self.plan;
+        let (theirs, kept) =
+            inputs[..inputs.len() - roots.len().min(inputs.len())].split_at_checked((*fields)?)?;
+        let (mut entries, mut tests) = (Vec::new(), Vec::new());
+        while let Node::Select(test, entry, earlier) = self.graph.node(id)
+            && !kept.contains(&id)
+        {
+            let Node::Binary(Binary::Le, least, index) = self.graph.node(test) else { return None };
+            entries.insert(0, entry);
+            tests.insert(0, (self.graph.constant(least)?, index));
+            id = earlier;
+        }
+        let (index, first) = (tests.get(1)?.1, kept.iter().position(|&known| known == id)?);
+        let counts_up = (1u8..).zip(&tests).all(|(at, &test)| test == (at.into(), index));
+        let (pointer, len) =
+            (PLACES + 1 + theirs.iter().position(|&field| field == index)?, entries.len() + 1);
+        (counts_up && len <= MAX_PICK && kept[first + 1..].starts_with(&entries))
+            .then_some(Step::Pick { first, len, pointer, copy })
+    }
+
     fn home(&mut self, home: Home, copy: usize) -> Value {
         let Plan { inputs, roots, fields, .. } = self.plan;
         let step = match (home, *fields) {
             (Home::Uniform(row), _) => Step::At(Address::Scratch(row)),
-            (Home::Input(input), None) => Step::At(Address::Stream(input, copy)),
+            (Home::Input(input), None) => {
+                let given = input.checked_sub(place::COUNT).map(|input| self.plan.bases[input]);
+                let (pointer, floats) =
+                    given.map_or((input, 0), |(base, floats)| (place::COUNT + base, floats));
+                Step::At(Address::Stream(pointer, floats + (copy * GROUP) as isize))
+            }
             (Home::Input(input), Some(fields)) => {
                 let input = input - place::COUNT;
                 match (input + roots.len()).checked_sub(inputs.len()) {
                     Some(output) if copy > 0 => return self.value(roots[output], copy - 1),
-                    _ if input < fields => Step::Field(input, copy),
+                    _ if input < fields => Step::Field(PLACES + 1 + input, copy),
                     _ => Step::At(Address::Kept(input - fields)),
                 }
             }
@@ -269,7 +338,8 @@ impl Turn<'_> {
             (self.plan, self.plan.lookup(id));
         let places: Vec<_> = self.graph.node(id).operands().collect();
         let index = self.index(&places, (lookups[number].extents, lookups[number].stride), copy);
-        let streams = fields.unwrap_or(place::COUNT + inputs.len() + roots.len());
+        let streams =
+            fields.map_or(place::COUNT + inputs.len() + roots.len(), |fields| PLACES + 1 + fields);
         self.add(Step::Gather(streams + number, index))
     }
 

@@ -1,11 +1,13 @@
 //! A kernel as AVX2 machine code. It gives the interpreter's bits, but values stay in registers.
 //!
-//! [`lower`] turns the graph into a straight run of vector operations, and [`emit`] gives them
-//! registers and encodes them. Nothing that an author writes reaches the code but as a number, and
-//! every index is held to its table.
+//! [`lower`] turns the graph into a straight run of vector operations, [`allocate`] gives them
+//! registers, and [`emit`] encodes the loops round them. Nothing that an author writes reaches the
+//! code but as a number, and every index is held to its table.
 
 #![allow(unsafe_code, reason = "it calls the code that it has made")]
 
+mod allocate;
+mod constants;
 mod emit;
 mod lower;
 
@@ -46,8 +48,9 @@ impl Program {
     /// # Safety
     ///
     /// For a sweep, `pointers` must be the plan's inputs, outputs and tables, and `elements` whole
-    /// vectors. For a fold, they must be its fields and tables, and `kept` its other inputs. Each input,
-    /// output and field must hold the elements, and `scratch` the program's rows.
+    /// vectors. For a fold, they must be a list of places, its fields and its tables, and `kept` its other
+    /// inputs. Each input, output and list must hold the elements, each field those places, and `scratch`
+    /// the program's rows.
     #[inline(always)]
     pub unsafe fn call(
         &self,
