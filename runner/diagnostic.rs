@@ -72,12 +72,23 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.filter(|(distance, _)| *distance <= most).min().map(|(_, candidate)| candidate)
 }
 
+pub fn offer(name: &str) -> String {
+    format!("did you mean `{name}`?")
+}
+
+pub fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    nearest(word, candidates).map(offer)
+}
+
 /// A hint that offers the nearest candidate, or else lists the first few.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const LISTED: usize = 16;
     let candidates: Vec<_> = candidates.into_iter().collect();
-    if let Some(near) = nearest(word, candidates.iter().copied()) {
-        return Some(format!("did you mean `{near}`?"));
+    if let hint @ Some(_) = did_you_mean(word, candidates.iter().copied()) {
+        return hint;
     }
     let listed: Vec<_> = candidates.iter().take(LISTED).map(|name| format!("`{name}`")).collect();
     let more = if candidates.len() > LISTED { ", …" } else { "" };

@@ -98,23 +98,25 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 pub fn read_bytes(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
-    if !fs::metadata(path)?.is_file() {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
+    within(metadata.len(), most)?;
     let mut bytes = Vec::new();
     File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
-    within(&bytes, most).map(|()| bytes)
+    within(bytes.len() as u64, most).map(|()| bytes)
 }
 
-fn within(bytes: &[u8], most: usize) -> io::Result<()> {
-    if bytes.len() > most {
+fn within(bytes: u64, most: usize) -> io::Result<()> {
+    if bytes > most as u64 {
         return Err(io::Error::other(format!("it is past the limit of {} MiB", most >> 20)));
     }
     Ok(())
 }
 
 pub fn text(bytes: Vec<u8>) -> io::Result<String> {
-    within(&bytes, MAX_TEXT_BYTES)?;
+    within(bytes.len() as u64, MAX_TEXT_BYTES)?;
     String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Verdict, terminal};
-use crate::diagnostic::{Diagnostic, nearest};
+use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::document::{self, Page};
 use crate::events::{Fault, Origin};
 use crate::files;
@@ -47,7 +47,7 @@ fn problems(path: &Path) -> Result<Vec<Diagnostic>> {
         let checked = script::check(Origin::Own, &document::script(&code_box.code));
         let files = checked.imports.into_iter().filter(|(name, _)| page.find(name).is_none());
         let faults = files.flat_map(|(name, missing)| {
-            let hint = nearest(&name, page.names()).map(|near| format!("did you mean `{near}`?"));
+            let hint = did_you_mean(&name, page.names());
             imported(&access, Path::new(""), &name, Fault { hint, ..missing }, &mut seen)
         });
         found.extend(checked.faults.into_iter().chain(faults).map(
@@ -81,10 +81,7 @@ fn imported(
     seen: &mut HashSet<PathBuf>,
 ) -> Vec<Fault> {
     let path = script::module_path(folder, name);
-    let read = access
-        .root
-        .resolve(&access.base.join(&path))
-        .and_then(|real| Ok((files::read_text(&real)?, real)));
+    let read = access.resolve(&path).and_then(|real| Ok((files::read_text(&real)?, real)));
     let text = match read {
         Ok((text, real)) if seen.insert(real.clone()) => script::module_text(&text),
         Ok(_) => return Vec::new(),

@@ -152,9 +152,11 @@ impl<'a> Drawn<'a> {
         let pictures =
             frames.iter().map(|panels| panels.iter().map(|panel| (&panel.label, &panel.digest)));
         let content = match self.figure {
-            Figure::Plot { plot, .. } => serde_json::json!(
-                plot.series.iter().map(|s| (&s.label, &s.x, &s.y)).collect::<Vec<_>>()
-            ),
+            Figure::Plot { plot, .. } => {
+                let lines = plot.series.iter().map(|s| serde_json::json!((&s.label, &s.x, &s.y)));
+                let bands = plot.series.iter().flat_map(|s| &s.band).map(|ends| ends[..].into());
+                lines.chain(bands).collect()
+            }
             Figure::File { name, file } => serde_json::json!((name, &file.text)),
             Figure::Table(table) => {
                 let rows = table

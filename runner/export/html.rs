@@ -79,10 +79,8 @@ pub fn address(url: &str, access: &Access, in_site: bool) -> String {
         return file_name(path) + rest;
     }
     let picture = || {
-        let real = access
-            .root
-            .resolve(&access.base.join(Path::new(&*percent_decode_str(path).decode_utf8().ok()?)))
-            .ok()?;
+        let real =
+            access.resolve(Path::new(&*percent_decode_str(path).decode_utf8().ok()?)).ok()?;
         Some(data_url(
             bundle::image_type(&real)?,
             &files::read_bytes(&real, files::MAX_DATA_BYTES).ok()?,

@@ -28,9 +28,7 @@ pub fn read(option: &str, path: &str) -> Outcome<String> {
 
 /// `path` starts at the page's folder.
 pub fn reported(host: &Host, path: &Path) -> io::Result<Vec<u8>> {
-    let access = &host.job.access;
-    let bytes =
-        files::read_bytes(&access.root.resolve(&access.base.join(path))?, files::MAX_DATA_BYTES);
+    let bytes = host.job.access.read(path);
     host.send(Event::Read {
         path: slashed(path),
         digest: bytes.as_deref().ok().map(files::digest),

@@ -12,7 +12,7 @@ use super::library::api;
 use super::lints::{call_at, capturing_call};
 use super::problem::Problem;
 use super::unit::{Source, Unit};
-use crate::diagnostic::nearest;
+use crate::diagnostic::did_you_mean;
 use crate::events::Fault;
 
 type Advice = (String, Option<String>);
@@ -38,6 +38,10 @@ pub fn syntax(source: &Source, ParseError(kind, at): &ParseError) -> Fault {
         _ if place.excerpt.starts_with("<<<<<<<") => (
             "two edits of this box conflict".into(),
             "keep the lines that you want, and delete the rest",
+        ),
+        ParseErrorType::ExprTooDeep => (
+            format!("code is nested past the limit of {} levels", super::MAX_EXPRESSION_DEPTH),
+            "give its parts names, with `let` or `fn`",
         ),
         other => return source.fault(*at, sentence(other), None),
     };
@@ -304,10 +308,6 @@ fn variables(unit: &Unit) -> Vec<String> {
         true
     });
     names
-}
-
-fn did_you_mean<'a>(word: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
-    nearest(word, candidates).map(|near| format!("did you mean `{near}`?"))
 }
 
 /// One of Rhai's own messages, without its capital.

@@ -72,9 +72,16 @@ impl Access {
 
     /// Of a file as it now is, if it can be read.
     pub fn digest(&self, path: &str) -> Option<String> {
-        files::read_bytes(&self.root.resolve(&self.base.join(path)).ok()?, files::MAX_DATA_BYTES)
-            .ok()
-            .map(files::digest)
+        self.read(path.as_ref()).ok().map(files::digest)
+    }
+
+    /// Where a path from the page leads, if the page may read that.
+    pub fn resolve(&self, path: &Path) -> std::io::Result<PathBuf> {
+        self.root.resolve(&self.base.join(path))
+    }
+
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        files::read_bytes(&self.resolve(path)?, files::MAX_DATA_BYTES)
     }
 }
 

@@ -8,7 +8,7 @@ use super::text::merge;
 use super::{BoxId, Session};
 
 /// About how much text is kept for undoing.
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -76,7 +76,7 @@ impl Session {
     pub(super) fn replace_undoably(&mut self, text: &str) {
         if text != self.page.text() {
             let History { done, undone } = &mut self.history;
-            done.drain(..done.len().saturating_sub(MOST_BYTES / (2 * text.len() + 1000)));
+            done.drain(..done.len().saturating_sub(MAX_BYTES / (2 * text.len() + 1000)));
             done.push([self.page.text().into(), text.into()]);
             undone.clear();
             self.replace(text);

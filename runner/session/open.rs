@@ -167,12 +167,8 @@ impl OpenPage {
     }
 
     fn check_data(&self, state: &mut State, path: &str) -> Vec<Action> {
-        let failed = self
-            .access
-            .root
-            .resolve(&self.access.base.join(path))
-            .ok()
-            .and_then(|real| self.watch(state, &real));
+        let failed =
+            self.access.resolve(path.as_ref()).ok().and_then(|real| self.watch(state, &real));
         let digest = self.access.digest(path);
         failed.into_iter().chain([Action::Data { path: path.into(), digest }]).collect()
     }

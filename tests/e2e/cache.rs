@@ -45,6 +45,8 @@ fn a_result_is_kept_until_anything_that_it_depends_on_changes() {
     }
     project.write("page.md", format!("More prose.\n\n{}", page(2000)));
     assert_eq!(first(&project, &[]), json!([true, "2202"]));
+    fs::remove_file(project.path("p.rle")).unwrap();
+    project.orbium(&["run", "page.md"]).exits(1).says("no such file");
 }
 
 #[test]

@@ -207,3 +207,13 @@ fn doc_shows_an_entry() {
     Project::new().orbium(&["doc", "animate"]).exits(0).says("`ramp`");
     Project::new().orbium(&["doc", "animat"]).exits(2).says("did you mean `animate`?");
 }
+
+#[test]
+fn the_baseline_instructions_give_the_same_results() {
+    let models = ["life()", "cyclic()", "gray_scott()", "lenia()", "boids()", "slime()", "dla()"];
+    let project =
+        Project::page(fence("a", &models.map(|sim| format!("show({sim}.step(9));")).concat()));
+    project.orbium(&["record", "page.md", "-o", "page.yaml"]).exits(0);
+    let replayed = project.command(&["replay", "page.yaml"]).env("ORBIUM_BASELINE", "1").output();
+    assert!(replayed.as_ref().unwrap().status.success(), "{replayed:?}");
+}

@@ -3,7 +3,7 @@
 use orbium_kernels::fields::lenia::{Core, Creature, Growth, LeniaRule};
 use serde::Deserialize;
 
-use crate::diagnostic::nearest;
+use crate::diagnostic::{nearest, offer};
 use crate::script::data;
 use crate::script::problem::{Failure, Outcome};
 
@@ -90,9 +90,7 @@ impl Catalogue {
                         .map(|(_, name)| name)
                         .find(|name| name.to_lowercase().starts_with(&wanted.to_lowercase()))
                 };
-                let hint = nearest(wanted, names)
-                    .or_else(longer)
-                    .map(|near| format!("did you mean `{near}`?"));
+                let hint = nearest(wanted, names).or_else(longer).map(offer);
                 Err(Failure::about("creature", format!("{wanted:?} is not in the catalogue"))
                     .hint(hint))
             }

@@ -79,6 +79,7 @@ arg!(Data, "numbers, `[x, y]` points, or `[label, series]` pairs", [Array, Range
 });
 
 fn series(label: String, items: Array) -> Result<Given, Mismatch> {
+    few_enough(items.len())?;
     if !items.first().is_some_and(Dynamic::is_array) {
         return Ok((label, None, Vec::take(items.into())?));
     }
@@ -86,10 +87,15 @@ fn series(label: String, items: Array) -> Result<Given, Mismatch> {
     Ok((label, Some(x), y))
 }
 
-fn plot(Data(data): Data, options: PlotOptions) -> Outcome<Figure> {
-    if data.iter().map(|(_, _, y)| y.len()).sum::<usize>() > MAX_POINTS {
+fn few_enough(points: usize) -> Outcome<()> {
+    if points > MAX_POINTS {
         return Err(Failure::about("data", format!("is past the limit of {MAX_POINTS} points")));
     }
+    Ok(())
+}
+
+fn plot(Data(data): Data, options: PlotOptions) -> Outcome<Figure> {
+    few_enough(data.iter().map(|(_, _, y)| y.len()).sum())?;
     let place = |(label, x, y): Given| {
         let x = x
             .or_else(|| options.x.clone())

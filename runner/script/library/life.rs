@@ -10,7 +10,7 @@ use rhai::ImmutableString;
 use super::fields::{Grid, sides};
 use super::random::Seed;
 use super::{one_of, record};
-use crate::diagnostic::nearest;
+use crate::diagnostic::did_you_mean;
 use crate::script::data;
 use crate::script::declare::{Api, Count, Object, Unused, arg, choose, options};
 use crate::script::problem::{Failure, Outcome};
@@ -143,8 +143,7 @@ fn start(Start { pattern, file, size, density, seed, settings }: Start) -> Outco
             edges,
         )?);
     };
-    let hint =
-        || nearest(&name, automata::pattern_names()).map(|near| format!("did you mean `{near}`?"));
+    let hint = || did_you_mean(&name, automata::pattern_names());
     let pattern = automata::pattern(&name).map_err(|error| Failure::from(error).hint(hint()))?;
     let own = pattern.bounds().into_iter().fold(Bounds::of(Size::row(1)), Bounds::union);
     Ok(Life::of_pattern(&pattern.centred(own, size, edges != Edges::Open)?, size, &rule, edges)?)

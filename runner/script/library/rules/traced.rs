@@ -55,6 +55,7 @@ impl Operand {
             )
             .hint(hint.to_owned()));
         }
+        Model::check_draft()?;
         Ok(self)
     }
 
