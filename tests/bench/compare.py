@@ -72,6 +72,19 @@ def simulation(name: str, quick: bool, device: str) -> Row:
     return Row(name, ours, fastest.peer, fastest.median, f"{workload.figure} {figure:.7g}")
 
 
+def baseline(names: list[str]) -> Iterator[Row]:
+    for name in names:
+        command = (ORBIUM, "run", HERE / "workloads.md", "--box", name, "--json")
+        best, plain = (
+            output_of(*prefix, *command)["boxes"][0]
+            for prefix in ((), ("env", "ORBIUM_BASELINE=1"))
+        )
+        if plain["measures"] != best["measures"]:
+            sys.exit(f"{name}: the baseline instructions give another figure")
+        seconds = plain["timings"]["run"]
+        yield Row(name, seconds, note=f"{seconds / best['timings']['run']:.1f}x the usual time")
+
+
 def bandwidth() -> Row:
     seconds, _ = time_box(BANDWIDTH, "gpu")
     return Row(BANDWIDTH, seconds, note=f"{BANDWIDTH_BYTES / seconds / 1e9:.0f} GB/s")
@@ -186,6 +199,7 @@ def main() -> None:
         "authoring": authoring,
         "search": search,
         "agents": lambda: map(scripted, ("agents-2000", "agents-10000")),
+        "baseline": lambda: baseline(names),
         "scaling": lambda: scaling.table(ORBIUM),
         "limits": lambda: limits.table(ORBIUM),
         "creatures": lambda: map(scripted, ("creatures", "crawler")),

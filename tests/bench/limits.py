@@ -151,6 +151,7 @@ FILES = [
 BOXES = [
     Case("time, at `--timeout 0.2`", "loop {}", "time limit of 0.2 s", timeout="0.2"),
     Case("time, in a kernel", "life().step(1 << 50)", "time limit of 0.2 s", timeout="0.2"),
+    Case("nested code, 512", "[" * 513 + "]" * 513, "limit of 512"),
     Case("nested calls, 2,000", RECURSION + "down(2001)", "limit of 2000"),
     Case(
         "nesting of a measure, 48",
@@ -228,7 +229,7 @@ MODELS = [
     Case(
         "a rule, 20,000 operations",
         "grid(#{ init: |c| #{ t: 0 }, rule: |c| { let t = c.t; "
-        "for n in 0..20001 { t = t * c.t; } #{ t: t } } });",
+        "for n in 0..2000000 { t = t * c.t; } #{ t: t } } });",
         "limit of 20000 operations",
     ),
     Case(

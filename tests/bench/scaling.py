@@ -4,8 +4,10 @@ Each figure is a cost for each cell. A crowd has one particle to so many cells a
 """
 
 import json
+import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -109,6 +111,17 @@ CASES: dict[str, tuple[str, str]] = {
 }
 """How `x` is made, and what is timed. A colony's work goes by its pairs of cities."""
 
+FIELD = "animate(diffusion(#{ cells: uniform(1, size) }), #{ steps: 9 })"
+SAVED: dict[str, tuple[str, str]] = {
+    "save PNG": ("uniform(1, size)", "apng"),
+    "save animated PNG": (FIELD, "apng"),
+    "save GIF": (FIELD, "gif"),
+    "save MP4": (FIELD, "mp4"),
+    "save STL and OBJ": (f"mesh({SLICES})", "apng"),
+    "save CSV": ("table(uniform(1, [4, div(n, 160)]).rows())", "apng"),
+}
+"""What is shown, and the kind of clip. Each is the whole of a `run --out`, from the cache."""
+
 
 def write_data(folder: Path, width: int, height: int) -> None:
     def write(extension: str, text: str) -> None:
@@ -126,12 +139,45 @@ def write_data(folder: Path, width: int, height: int) -> None:
     )
 
 
-def box(case: tuple[str, str], width: int, height: int) -> str:
-    return (
-        f":::static\nlet w = {width}; let h = {height}; let size = [w, h]; let n = w * h;\n"
+def box(code: str, width: int, height: int) -> str:
+    sizes = f"let w = {width}; let h = {height}; let size = [w, h]; let n = w * h;"
+    return f":::static\n{sizes}\n{code}\n:::\n\n"
+
+
+def time_calls(orbium: str, folder: Path, case: tuple[str, str]) -> list[float]:
+    code = (
         f"let x = {{ {case[0]} }};\n"
-        f"for turn in 0..5 {{ time(`${{turn}}`, || {{ let made = {case[1]}; made }}); }}\n:::\n\n"
+        f"for turn in 0..5 {{ time(`${{turn}}`, || {{ let made = {case[1]}; made }}); }}"
     )
+    (folder / "page.md").write_text("".join(box(code, *shape) for shape in SHAPES.values()))
+    command = [orbium, "run", "page.md", "--json", "--no-cache"]
+    boxes = json.loads(subprocess.check_output(command, cwd=folder))["boxes"]
+    return [min(found["timings"].values()) for found in boxes]
+
+
+def time_saving(orbium: str, folder: Path, case: tuple[str, str]) -> list[float]:
+    def run() -> float:
+        start = time.perf_counter()
+        command = [orbium, "run", "page.md", "--out", "out", "--clips", case[1]]
+        cache = {"ORBIUM_CACHE": str(folder / "cache")}
+        subprocess.check_output(command, cwd=folder, env=os.environ | cache)
+        return time.perf_counter() - start
+
+    times = []
+    for shape in SHAPES.values():
+        (folder / "page.md").write_text(box(f"show({case[0]});", *shape))
+        times.append(min(run() for _ in range(3)))
+    return times
+
+
+def row(task: str, times: list[float]) -> str:
+    cost = {
+        shape: 1e9 * seconds / (width * height)
+        for (shape, (width, height)), seconds in zip(SHAPES.items(), times, strict=True)
+    }
+    ratios = [cost[shape] / cost[other] for shape, other in {"55²": "256²", **BESIDE}.items()]
+    cells = [task, f"{cost['256²']:.3g}", *(f"{ratio:.1f}" for ratio in ratios)]
+    return f"| {' | '.join(cells)} |"
 
 
 def table(orbium: str) -> Iterator[str]:
@@ -142,21 +188,5 @@ def table(orbium: str) -> Iterator[str]:
         folder = Path(name)
         for shape in SHAPES.values():
             write_data(folder, *shape)
-        for task, case in CASES.items():
-            (folder / "page.md").write_text("".join(box(case, *shape) for shape in SHAPES.values()))
-            command = [orbium, "run", "page.md", "--json", "--no-cache"]
-            boxes = json.loads(
-                subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout
-            )["boxes"]
-            if error := next((found["error"] for found in boxes if found["error"]), None):
-                yield f"| {task} | {error['message']} |"
-                continue
-            cost = {
-                shape: 1e9 * min(found["timings"].values()) / (width * height)
-                for (shape, (width, height)), found in zip(SHAPES.items(), boxes, strict=True)
-            }
-            ratios = [
-                cost[shape] / cost[other] for shape, other in {"55²": "256²", **BESIDE}.items()
-            ]
-            cells = [task, f"{cost['256²']:.3g}", *(f"{ratio:.1f}" for ratio in ratios)]
-            yield f"| {' | '.join(cells)} |"
+        yield from (row(task, time_calls(orbium, folder, case)) for task, case in CASES.items())
+        yield from (row(task, time_saving(orbium, folder, case)) for task, case in SAVED.items())
