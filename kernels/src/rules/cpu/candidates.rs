@@ -3,24 +3,13 @@
 //! Those that are out of reach of the box round the group are left out, and so are those whose
 //! position is not finite. The rest keep their order.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
-use super::machine::{GROUP, Span};
+use super::machine::Span;
 use super::sorted::{Group, Sorted};
 
-/// Particles that are looked at together. Most runs in a thin crowd are no longer.
-pub const LOOK: usize = 2 * GROUP;
-
-/// For each byte, the places of its set bits.
-static ONES: [[u32; GROUP]; 256] = {
-    let (mut table, mut entry) = ([[0; GROUP]; 256], 0);
-    while entry < 256 * GROUP {
-        let (byte, bit) = (entry / GROUP, entry % GROUP);
-        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
-        entry += 1;
-    }
-    table
-};
+/// Particles that are looked at together. No group is longer, and nor are most runs in a thin crowd.
+pub const LOOK: usize = 16;
 
 pub struct Candidates<'a> {
     sorted: &'a Sorted,
@@ -52,7 +41,7 @@ impl<'a> Candidates<'a> {
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, number: usize, group: &Group) {
         let (sorted, [xs, ys]) = (self.sorted, self.positions);
-        let lanes = i32x8::from_fn(simd, |lane| lane as i32);
+        let lanes = i32x16::from_fn(simd, |lane| lane as i32);
         let (first, members) = (group.members.start, lanes.simd_lt(group.members.len() as i32));
         let (across, down) = if sorted.turns {
             ([f32::MIN, f32::MAX], [f32::MIN, f32::MAX])
@@ -60,6 +49,7 @@ impl<'a> Candidates<'a> {
             (range(load(simd, xs, first), members), range(load(simd, ys, first), members))
         };
         let (mut len, limit) = (self.places().len(), sorted.reach * sorted.reach);
+        let (width, counting) = (S::f32s::LEN, S::i32s::from_fn(simd, |lane| lane as i32));
         for patch in sorted.patches(group) {
             let (start, [right, lower]) = (len, patch.shift);
             let (left, top) = (across[0] - right, down[0] - lower);
@@ -68,25 +58,22 @@ impl<'a> Candidates<'a> {
                 if len + run.len() + LOOK > self.places.len() {
                     self.places.resize((len + run.len() + LOOK).next_multiple_of(1024), 0);
                 }
-                let (mut at, places) = (run.start, &mut self.places[..]);
-                while at < run.end {
-                    let (xs, ys, mut stays) = (&xs[at..at + LOOK], &ys[at..at + LOOK], 0);
-                    for half in [0, GROUP] {
-                        let (x, y) = (load(simd, xs, half), load(simd, ys, half));
+                let places = &mut self.places[..];
+                for at in run.clone().step_by(LOOK) {
+                    let (xs, ys) = (&xs[at..at + LOOK], &ys[at..at + LOOK]);
+                    for part in (0..LOOK / width).map(|part| part * width) {
+                        let x = S::f32s::from_slice(simd, &xs[part..part + width]);
+                        let y = S::f32s::from_slice(simd, &ys[part..part + width]);
                         let (dx, dy) = (x - x.max(left).min(right), y - y.max(top).min(bottom));
-                        stays |= (dx * dx + dy * dy).simd_lt(limit).to_bitmask() << half;
+                        let found = counting + (at + part) as i32;
+                        let stays =
+                            (dx * dx + dy * dy).simd_lt(limit) & found.simd_lt(run.end as i32);
+                        found
+                            .compress(stays)
+                            .bitcast::<S::u32s>()
+                            .store_slice(&mut places[len..len + width]);
+                        len += stays.to_bitmask().count_ones() as usize;
                     }
-                    stays &= (1 << (run.end - at).min(LOOK)) - 1;
-                    let (room, [low, high]) =
-                        (&mut places[len..len + LOOK], (stays as u16).to_le_bytes());
-                    let (first, middle) =
-                        (u32x8::splat(simd, at as u32), low.count_ones() as usize);
-                    (first + u32x8::load_array(simd, ONES[usize::from(low)]))
-                        .store_slice(&mut room[..GROUP]);
-                    (first + GROUP as u32 + u32x8::load_array(simd, ONES[usize::from(high)]))
-                        .store_slice(&mut room[middle..][..GROUP]);
-                    len += stays.count_ones() as usize;
-                    at += LOOK;
                 }
             }
             if start < len {
@@ -97,13 +84,13 @@ impl<'a> Candidates<'a> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &plane[at..at + GROUP])
+fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &plane[at..at + LOOK])
 }
 
 /// The least and the greatest of those members that are finite.
 #[inline(always)]
-fn range<S: Simd>(values: f32x8<S>, members: mask32x8<S>) -> [f32; 2] {
-    let (counts, most) = (members & values.is_finite(), f32x8::splat(values.simd, f32::MAX));
+fn range<S: Simd>(values: f32x16<S>, members: mask32x16<S>) -> [f32; 2] {
+    let (counts, most) = (members & values.is_finite(), f32x16::splat(values.simd, f32::MAX));
     [counts.select(values, most).reduce_min(), counts.select(values, -most).reduce_max()]
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::super::scalar;
 use super::kernel::{Kernel, Program, place};
@@ -13,13 +13,18 @@ use super::plane::Floats;
 
 /// Every run of the interpreter is a whole number of these.
 pub const BATCH: usize = 128;
-/// Elements that go through a fold side by side. It is the same on every CPU.
-pub const GROUP: usize = 8;
 /// Elements whose places are worked out at a time.
 const PLACES: usize = 4 * BATCH;
 
-/// One value for each element of a group.
-pub type Lanes = [f32; GROUP];
+/// Elements that machine code takes at a time, and that go through a fold side by side as a group.
+pub fn lanes(level: Level) -> usize {
+    dispatch!(level, simd => lanes_of(simd))
+}
+
+#[inline(always)]
+pub fn lanes_of<S: Simd>(_: S) -> usize {
+    S::f32s::LEN.max(8)
+}
 
 /// Which elements a run is of.
 #[derive(Clone, Copy)]
@@ -42,9 +47,12 @@ impl Span {
     /// A fold's first two kept inputs are where the ways to its candidates start. It is as if the
     /// group, whose position is in the next two, were moved back by the shift.
     #[inline(always)]
-    fn place_origins(&self, kept: &mut [Lanes]) {
-        for axis in 0..2 {
-            kept[axis] = kept[2 + axis].map(|at| at - self.shift[axis]);
+    fn place_origins(&self, kept: &mut [f32], lanes: usize) {
+        let (origins, positions) = kept[..4 * lanes].split_at_mut(2 * lanes);
+        for (axis, shift) in self.shift.into_iter().enumerate() {
+            for lane in axis * lanes..(axis + 1) * lanes {
+                origins[lane] = positions[lane] - shift;
+            }
         }
     }
 }
@@ -73,7 +81,7 @@ impl<'a> Machine<'a> {
         assert!(tables.len() == plan.lookups.len());
         assert!(tables.iter().zip(&plan.lookups).all(|(table, read)| table.len() >= read.len()));
         let (rows, width) = match program {
-            Program::Native(program) => (program.rows, GROUP),
+            Program::Native(program) => (program.rows, lanes(level)),
             Program::Interpreted(program) => (program.rows, super::interpreter::width(level)),
         };
         let mut scratch = Floats::new(rows * width);
@@ -91,7 +99,7 @@ impl<'a> Machine<'a> {
 
     /// The fewest elements that it can run. [`BATCH`] is a multiple of it.
     pub fn grain(&self) -> usize {
-        if matches!(self.kernel.program, Program::Native(_)) { GROUP } else { BATCH }
+        if matches!(self.kernel.program, Program::Native(_)) { lanes(self.level) } else { BATCH }
     }
 
     /// Fills the first `len` of each output, a multiple of the grain.
@@ -177,13 +185,14 @@ impl<'a> Machine<'a> {
     }
 
     /// Takes each group through the elements of `fields` at some `places`. `kept` has each group's kept
-    /// inputs in turn, and the `spans` are in order of group.
-    pub fn fold(&mut self, kept: &mut [Lanes], spans: &[Span], places: &[u32], fields: &[&[f32]]) {
+    /// inputs in turn, a float to a lane, and the `spans` are in order of group.
+    pub fn fold(&mut self, kept: &mut [f32], spans: &[Span], places: &[u32], fields: &[&[f32]]) {
         let Kernel { plan, program } = self.kernel;
         assert!(plan.fields == Some(fields.len()));
         let width = plan.inputs.len() - fields.len();
         match program {
-            Program::Native(program) => dispatch!(self.level, _ => {
+            Program::Native(program) => dispatch!(self.level, simd => {
+                let lanes = lanes_of(simd);
                 let last = places.iter().fold(0, |last, &place| last.max(place));
                 assert!(fields.iter().all(|field| field.len() > last as usize));
                 let tables = fields.iter().chain(self.tables).map(|table| table.as_ptr());
@@ -191,25 +200,27 @@ impl<'a> Machine<'a> {
                 self.pointers.extend([places.as_ptr().cast()].into_iter().chain(tables).map(<*const f32>::cast_mut));
                 for span in spans {
                     assert!(span.records.start <= span.records.end && span.records.end <= places.len());
-                    let kept = &mut kept[span.group * width..][..width];
-                    span.place_origins(kept);
+                    let kept = &mut kept[span.group * width * lanes..][..width * lanes];
+                    span.place_origins(kept, lanes);
                     // SAFETY: those are one group's kept inputs, and the fields hold every place. `new`
                     // checked the tables and sized the scratch space.
                     unsafe { program.call(&self.pointers, &mut self.scratch, kept, span.records.clone()) };
                 }
             }),
             Program::Interpreted(program) => {
-                let sweep = |columns: &mut [Lanes]| {
-                    let (start, columns) = (columns.as_mut_ptr(), columns.len() * GROUP / BATCH);
+                let sweep = |columns: &mut [f32]| {
+                    let (start, columns) = (columns.as_mut_ptr(), columns.len() / BATCH);
                     let pointers: Vec<_> = std::iter::repeat_n(std::ptr::null_mut(), place::COUNT)
-                        .chain((0..columns).map(|at| start.cast::<f32>().wrapping_add(at * BATCH)))
+                        .chain((0..columns).map(|at| start.wrapping_add(at * BATCH)))
                         .chain(self.tables.iter().map(|table| table.as_ptr().cast_mut()))
                         .collect();
                     assert!(columns == plan.inputs.len() + plan.roots.len() && !plan.placed);
                     // SAFETY: there is a batch for each input and output, and the rest is as above.
                     unsafe { program.sweep(self.level, plan, &pointers, &mut self.scratch, BATCH) }
                 };
-                fold_by_sweeps([width, plan.roots.len()], kept, (spans, places), fields, sweep);
+                let fold =
+                    if lanes(self.level) == 8 { fold_by_sweeps::<8> } else { fold_by_sweeps::<16> };
+                fold([width, plan.roots.len()], kept, (spans, places), fields, sweep);
             }
         }
     }
@@ -217,16 +228,15 @@ impl<'a> Machine<'a> {
 
 /// Runs a batch of groups side by side, each on its own next record. `sweep` is given a batch for
 /// each field, each kept input and each output.
-fn fold_by_sweeps(
+fn fold_by_sweeps<const LANES: usize>(
     [width, outputs]: [usize; 2],
-    kept: &mut [Lanes],
+    kept: &mut [f32],
     (spans, places): (&[Span], &[u32]),
     planes: &[&[f32]],
-    mut sweep: impl FnMut(&mut [Lanes]),
+    mut sweep: impl FnMut(&mut [f32]),
 ) {
-    const GROUPS: usize = BATCH / GROUP;
-    let fields = planes.len();
-    let mut columns = vec![[0.0; GROUP]; (fields + width + outputs) * GROUPS];
+    let (groups, fields, kept) = (BATCH / LANES, planes.len(), kept.as_chunks_mut::<LANES>().0);
+    let mut columns = vec![[0.0; LANES]; (fields + width + outputs) * groups];
     let mut waiting = spans.chunk_by(|one, other| one.group == other.group).map(|spans| {
         (
             spans[0].group,
@@ -234,21 +244,21 @@ fn fold_by_sweeps(
         )
     });
     // A seat whose group has no records left goes to the next group.
-    let mut seats: [_; GROUPS] = std::array::from_fn(|_| None);
+    let mut seats: Vec<_> = (0..groups).map(|_| None).collect();
     loop {
         for (seat, taken) in seats.iter_mut().enumerate() {
-            let column = |input: usize| (fields + input) * GROUPS + seat;
+            let column = |input: usize| (fields + input) * groups + seat;
             loop {
                 if let Some((group, rest)) = taken {
                     let own = &mut kept[*group * width..][..width];
                     if let Some((span, at)) = Iterator::next(rest) {
                         let (span, at): (&Span, usize) = (span, at);
                         if at == span.records.start {
-                            span.place_origins(own);
+                            span.place_origins(own.as_flattened_mut(), LANES);
                             (0..2).for_each(|input| columns[column(input)] = own[input]);
                         }
                         for (field, plane) in planes.iter().enumerate() {
-                            columns[field * GROUPS + seat] = [plane[places[at] as usize]; GROUP];
+                            columns[field * groups + seat] = [plane[places[at] as usize]; LANES];
                         }
                         break;
                     }
@@ -262,8 +272,8 @@ fn fold_by_sweeps(
         if seats.iter().all(Option::is_none) {
             return;
         }
-        sweep(&mut columns);
-        columns.copy_within((fields + width) * GROUPS.., (fields + width - outputs) * GROUPS);
+        sweep(columns.as_flattened_mut());
+        columns.copy_within((fields + width) * groups.., (fields + width - outputs) * groups);
     }
 }
 

@@ -11,16 +11,16 @@ use super::super::Domain;
 use super::super::graph::Id;
 use super::super::system::Clock;
 use super::candidates::Candidates;
-use super::machine::{GROUP, Machine};
+use super::machine::{self, Machine};
 use super::pairs::Pairs;
-use super::plane::Plane;
+use super::plane::{Floats, Plane};
 use super::sorted::Sorted;
 use super::sweep::{Job, Reader};
 
-/// The most groups that are made ready at a time. They stay in the cache.
-const BLOCK: usize = 64;
+/// The most particles that are made ready at a time. They stay in the cache.
+const BLOCK: usize = 512;
 /// Fewer are not worth a thread.
-const LEAST_BLOCK: usize = 16;
+const LEAST_BLOCK: usize = 128;
 
 /// A plane for each reduction.
 pub(super) fn reduce(
@@ -46,7 +46,9 @@ pub(super) fn reduce(
     let width = own.len() + pairs.starts.len();
 
     let count: usize = sorted.groups.iter().map(Vec::len).sum();
-    let size = count.div_ceil(rayon::current_num_threads()).clamp(LEAST_BLOCK, BLOCK);
+    let lanes = machine::lanes(state.level());
+    let size =
+        count.div_ceil(rayon::current_num_threads()).clamp(LEAST_BLOCK / lanes, BLOCK / lanes);
     let blocks: Vec<_> = sorted.groups.iter().flat_map(|groups| groups.chunks(size)).collect();
     let mut planes: Vec<_> = pairs.results.iter().map(|&(id, _)| (id, layout.take())).collect();
     let mut rests: Vec<&mut [f32]> = planes.iter_mut().map(|(_, plane)| &mut plane[..]).collect();
@@ -61,17 +63,20 @@ pub(super) fn reduce(
         (fold.plan.uniform_values(reader.values, clock), reader.tables(&pairs.graph, fold));
     let worker = || {
         let machine = Machine::new(state.level(), fold, &uniforms, &tables);
-        (machine, Candidates::new(sorted, [own[0], own[1]]), vec![[0.0; GROUP]; size * width])
+        (machine, Candidates::new(sorted, [own[0], own[1]]), Floats::new(size * width * lanes))
     };
     let blocks = blocks.into_par_iter().zip(parts.par_chunks_mut(pairs.results.len()));
     blocks.for_each_init(worker, |(machine, candidates, kept), (groups, results)| {
         dispatch!(state.level(), simd => {
-            for (group, kept) in groups.iter().zip(kept.chunks_exact_mut(width)) {
+            // As a constant, so that each copy below is one vector.
+            let lanes = machine::lanes_of(simd);
+            for (group, kept) in groups.iter().zip(kept.chunks_exact_mut(width * lanes)) {
+                let (inputs, running) = kept.split_at_mut(own.len() * lanes);
                 // A short group's other lanes work on whatever follows it, to no effect.
-                for (lanes, plane) in kept.iter_mut().zip(&own) {
-                    *lanes = *plane[group.members.start..].first_chunk().expect("a plane has a group to spare");
+                for (input, plane) in inputs.chunks_exact_mut(lanes).zip(&own) {
+                    input.copy_from_slice(&plane[group.members.start..][..lanes]);
                 }
-                kept[own.len()..].iter_mut().zip(&pairs.starts).for_each(|(lanes, &start)| *lanes = [start; GROUP]);
+                running.chunks_exact_mut(lanes).zip(&pairs.starts).for_each(|(result, &start)| result.fill(start));
             }
             for (number, group) in groups.iter().enumerate() {
                 candidates.add(simd, number, group);
@@ -81,11 +86,12 @@ pub(super) fn reduce(
                 }
             }
             for (part, &(_, result)) in results.iter_mut().zip(&pairs.results) {
-                for (group, kept) in groups.iter().zip(kept.chunks_exact(width)) {
-                    let (slots, lanes) = (&mut part[group.members.start - groups[0].members.start..], kept[own.len() + result]);
-                    match slots.first_chunk_mut() {
-                        Some(slots) => *slots = lanes,
-                        None => slots.iter_mut().zip(lanes).for_each(|(slot, value)| *slot = value),
+                for (group, kept) in groups.iter().zip(kept.chunks_exact(width * lanes)) {
+                    let slots = &mut part[group.members.start - groups[0].members.start..];
+                    let found = &kept[(own.len() + result) * lanes..][..lanes];
+                    match slots.get_mut(..lanes) {
+                        Some(slots) => slots.copy_from_slice(found),
+                        None => slots.iter_mut().zip(found).for_each(|(slot, &value)| *slot = value),
                     }
                 }
             }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::super::cells::Cells;
 use super::super::pool::Pool;
 use super::super::{Boundary, World};
-use super::machine::GROUP;
+use super::machine;
 use super::plane::Plane;
 use super::sorted::{Group, Sorted};
 
@@ -60,7 +60,7 @@ impl Sorted {
             });
             from = [end, before];
         }
-        let fill = |part: &mut Part| dispatch!(level, _ => part.fill(&homes, columns, by_id, old));
+        let fill = |part: &mut Part| dispatch!(level, simd => part.fill(&homes, [columns, machine::lanes_of(simd)], by_id, old));
         let groups = match &mut parts[..] {
             [only] => vec![fill(only)],
             many => many.par_iter_mut().map(fill).collect(),
@@ -154,7 +154,13 @@ struct Part<'a> {
 
 impl Part<'_> {
     #[inline(always)]
-    fn fill(&mut self, all: &Homes, columns: usize, by_id: bool, old: &[&[f32]]) -> Vec<Group> {
+    fn fill(
+        &mut self,
+        all: &Homes,
+        [columns, lanes]: [usize; 2],
+        by_id: bool,
+        old: &[&[f32]],
+    ) -> Vec<Group> {
         let (starts, first, base) =
             (&mut *self.starts, (self.rows.start * columns) as u32, self.slots.start);
         let (within, homes) = (|home: &u32| home.wrapping_sub(first), all.cells);
@@ -202,11 +208,11 @@ impl Part<'_> {
         for (new, old) in self.planes.iter_mut().zip(old) {
             gather(old, &order, new);
         }
-        let mut groups = Vec::with_capacity(order.len() / GROUP + self.rows.len());
+        let mut groups = Vec::with_capacity(order.len() / lanes + self.rows.len());
         for (row, cell) in self.rows.clone().zip((0..).step_by(columns)).take_while(|_| by_id) {
             let [start, end] = [cell, cell + columns]
                 .map(|cell| starts.get(cell).map_or(self.slots.end, |&start| start as usize));
-            for members in (start..end).step_by(GROUP).map(|at| at..end.min(at + GROUP)) {
+            for members in (start..end).step_by(lanes).map(|at| at..end.min(at + lanes)) {
                 let columns = [members.start, members.end - 1]
                     .map(|at| homes[order[at - base] as usize] as usize - row * columns);
                 groups.push(Group { members, row, columns });

@@ -2,11 +2,12 @@
 //!
 //! When the registers run out, the value that is next needed latest gives way (Belady's rule).
 
-use iced_x86::Code::{self, *};
+use iced_x86::Code::*;
 use iced_x86::{IcedError, Instruction, MemoryOperand, Register};
 
 use super::constants::Constants;
-use super::lower::{Address, COMMUTING, PLACES, Step, Value};
+use super::instructions::*;
+use super::lower::{Address, PLACES, Step, Value};
 
 /// The arguments, in the System V order.
 const POINTERS: Register = Register::RDI;
@@ -24,8 +25,8 @@ pub const HELD: [Register; 8] = {
     [R10, R11, RBX, RBP, R12, R13, R14, R15]
 };
 
-const REGISTERS: usize = 16;
-pub const VECTOR_BYTES: usize = 32;
+/// AVX-512 compares into this. It holds nothing from one step to the next.
+const MASK: Register = Register::K1;
 
 pub const VALID: &str = "each instruction is given the operands that it takes";
 
@@ -54,6 +55,7 @@ pub struct Turn {
 }
 
 pub struct Allocator<'a> {
+    set: Set,
     turn: Turn,
     free_rows: Vec<usize>,
     first_spill: usize,
@@ -63,15 +65,16 @@ pub struct Allocator<'a> {
     /// For each value: the steps that will read it, latest first, and where it is in memory.
     uses: Vec<Vec<usize>>,
     addresses: Vec<Option<Address>>,
-    held: [Option<Value>; REGISTERS],
+    held: Vec<Option<Value>>,
     /// Registers that the step in hand has taken.
-    locked: [bool; REGISTERS],
+    locked: Vec<bool>,
     /// The step in hand.
     now: usize,
 }
 
 impl<'a> Allocator<'a> {
     pub fn run(
+        set: Set,
         steps: &[Step],
         uniforms: usize,
         pointers: &'a [usize],
@@ -87,6 +90,7 @@ impl<'a> Allocator<'a> {
             }
         }
         let mut allocator = Self {
+            set,
             turn: Turn { code: Vec::new(), rows: uniforms, spills: 0 },
             free_rows: Vec::new(),
             first_spill: uniforms,
@@ -94,13 +98,14 @@ impl<'a> Allocator<'a> {
             constants,
             uses,
             addresses: vec![None; steps.len()],
-            held: [None; REGISTERS],
-            locked: [false; REGISTERS],
+            held: vec![None; set.registers()],
+            locked: vec![false; set.registers()],
             now: 0,
         };
         for (at, &step) in steps.iter().enumerate() {
             if is_live(&allocator.uses, at) {
-                (allocator.locked, allocator.now) = ([false; REGISTERS], at);
+                allocator.locked.fill(false);
+                allocator.now = at;
                 let instruction = allocator.instruction(at, step).expect(VALID);
                 allocator.turn.code.extend(instruction);
             }
@@ -110,6 +115,7 @@ impl<'a> Allocator<'a> {
 
     /// The instruction for a step, after any that make ready for it.
     fn instruction(&mut self, at: Value, step: Step) -> Result<Option<Instruction>, IcedError> {
+        let set = self.set;
         // An operand in memory is always the last to be made ready, since it may use `SPARE`.
         Ok(Some(match step {
             Step::At(address) => {
@@ -118,30 +124,52 @@ impl<'a> Allocator<'a> {
             }
             Step::Field(pointer, copy) => {
                 let to = self.result(at, step);
-                Instruction::with2(VEX_Vbroadcastss_ymm_m32, to, self.field(pointer, copy, 0))?
+                Instruction::with2(set.code(SPLAT), to, self.field(pointer, copy, 0))?
             }
-            Step::Unary(code, a, immediate) => {
-                let a = self.source(a);
+            Step::Unary(op, a, immediate) => {
+                let (code, a) = (set.code(op), self.source(a));
                 let to = self.result(at, step);
                 either!(a, |a| match immediate {
                     Some(immediate) => Instruction::with3(code, to, a, u32::from(immediate)),
                     None => Instruction::with2(code, to, a),
                 })?
             }
-            Step::Shift(code, a, by) => {
+            Step::Shift(op, a, by) => {
                 let a = self.register(a);
-                Instruction::with3(code, self.result(at, step), a, u32::from(by))?
+                Instruction::with3(set.code(op), self.result(at, step), a, u32::from(by))?
             }
-            Step::Binary(code, a, b, immediate) => {
-                let swaps = COMMUTING.contains(&code) && self.find(a).is_none();
-                let a_register = self.register(if swaps { b } else { a });
-                let b = self.source(if swaps { a } else { b });
-                let to = self.result(at, step);
-                either!(b, |b| match immediate {
-                    Some(immediate) =>
-                        Instruction::with4(code, to, a_register, b, u32::from(immediate)),
-                    None => Instruction::with3(code, to, a_register, b),
-                })?
+            Step::Binary(op, a, b) => {
+                let swaps = COMMUTING.contains(&op) && self.find(a).is_none();
+                let (a, b, to) = self.pair(at, step, if swaps { [b, a] } else { [a, b] });
+                either!(b, |b| Instruction::with3(set.code(op), to, a, b))?
+            }
+            Step::Compare(predicate, a, b) => {
+                let ((a, b, to), predicate) = (self.pair(at, step, [a, b]), u32::from(predicate));
+                let compare =
+                    |code, to| either!(b, |b| Instruction::with4(code, to, a, b, predicate));
+                if set == Set::Avx2 {
+                    compare(VEX_Vcmpps_ymm_ymm_ymmm256_imm8, to)?
+                } else {
+                    self.turn.code.push(compare(EVEX_Vcmpps_kr_k1_zmm_zmmm512b32_imm8_sae, MASK)?);
+                    Instruction::with2(EVEX_Vpmovm2d_zmm_kr, to, MASK)?
+                }
+            }
+            Step::Tested(a, b) => {
+                let (a, b, to) = self.pair(at, step, [a, b]);
+                let test = |code, to| either!(b, |b| Instruction::with3(code, to, a, b));
+                if set == Set::Avx2 {
+                    // It clears a lane where its second operand is 0, and keeps it where that is positive.
+                    test(VEX_Vpsignd_ymm_ymm_ymmm256, to)?
+                } else {
+                    self.turn.code.push(test(EVEX_Vptestmd_kr_k1_zmm_zmmm512b32, MASK)?);
+                    let mut keep = Instruction::with2(set.code(LOAD), to, a)?;
+                    keep.set_op_mask(MASK);
+                    keep.set_zeroing_masking(true);
+                    keep
+                }
+            }
+            Step::Blend(mask, yes, no) if set == Set::Avx512 => {
+                self.ternary(at, [mask, yes, no])?
             }
             Step::Blend(mask, yes, no) => {
                 let (mask, no, yes) = (self.register(mask), self.register(no), self.source(yes));
@@ -151,15 +179,23 @@ impl<'a> Allocator<'a> {
             Step::Fused(a, b, c) => self.fused(at, [a, b, c])?,
             Step::Gather(pointer, index) => {
                 // The result, the index and the mask must be in three different registers.
-                let (index, to, mask) = (self.register(index), self.vacate(), ymm(self.vacate()));
+                let (index, to) = (self.register(index), self.vacate());
+                let mask = if set == Set::Avx2 { set.register(self.vacate()) } else { MASK };
                 self.finish(at, step, to);
-                let to = ymm(to);
+                let (to, fill) =
+                    (set.register(to), [VEX_Vpcmpeqd_ymm_ymm_ymmm256, VEX_Kxnorw_kr_kr_kr]);
                 self.turn.code.extend([
-                    Instruction::with3(VEX_Vpcmpeqd_ymm_ymm_ymmm256, mask, mask, mask)?,
-                    Instruction::with3(VEX_Vxorps_ymm_ymm_ymmm256, to, to, to)?,
+                    Instruction::with3(fill[set as usize], mask, mask, mask)?,
+                    Instruction::with3(set.code(XOR), to, to, to)?,
                 ]);
                 let entries = MemoryOperand::with_base_index_scale(self.fetch(pointer), index, 4);
-                Instruction::with3(VEX_Vgatherdps_ymm_vm32y_ymm, to, entries, mask)?
+                if set == Set::Avx2 {
+                    Instruction::with3(VEX_Vgatherdps_ymm_vm32y_ymm, to, entries, mask)?
+                } else {
+                    let mut gather = Instruction::with2(EVEX_Vgatherdps_zmm_k1_vm32z, to, entries)?;
+                    gather.set_op_mask(mask);
+                    gather
+                }
             }
             Step::Pick { first, len, pointer, copy } => {
                 // This spares the vector units, which a fold keeps busy.
@@ -174,41 +210,71 @@ impl<'a> Allocator<'a> {
                         MemoryOperand::with_base_index(SPARE, PLACE[0]),
                     )?,
                 ]);
-                let (to, first) = (self.result(at, step), (first * VECTOR_BYTES) as i64);
+                let (to, first) = (self.result(at, step), (first * set.bytes()) as i64);
                 let from =
                     MemoryOperand::with_base_index_scale_displ_size(KEPT, PLACE[0], 8, first, 1);
-                Instruction::with2(VEX_Vmovups_ymm_ymmm256, to, from)?
+                Instruction::with2(set.code(LOAD), to, from)?
             }
             Step::Store(address, value) => {
                 let from = self.register(value);
                 self.release(step);
-                Instruction::with2(VEX_Vmovups_ymmm256_ymm, self.memory(address), from)?
+                Instruction::with2(set.code(STORE), self.memory(address), from)?
             }
         }))
     }
 
-    /// A multiply-add overwrites one of its operands, at best one that is not needed again.
+    /// The operands of a step that has two, and its result.
+    fn pair(&mut self, at: Value, step: Step, [a, b]: [Value; 2]) -> (Register, Source, Register) {
+        (self.register(a), self.source(b), self.result(at, step))
+    }
+
     fn fused(&mut self, at: Value, [a, b, c]: [Value; 3]) -> Result<Instruction, IcedError> {
-        let last_use = |value: Value| self.find(value).is_some() && self.uses[value][0] == at;
-        let (a, b) = if last_use(b) || self.find(a).is_none() { (b, a) } else { (a, b) };
-        let (code, [first, second, third]): (Code, _) = match () {
-            _ if last_use(c) || !last_use(a) => (VEX_Vfmadd231ps_ymm_ymm_ymmm256, [c, a, b]),
-            _ if self.find(b).is_some() => (VEX_Vfmadd213ps_ymm_ymm_ymmm256, [a, b, c]),
-            _ => (VEX_Vfmadd132ps_ymm_ymm_ymmm256, [a, c, b]),
+        let (a, b) = if self.is_spent(b) || self.find(a).is_none() { (b, a) } else { (a, b) };
+        let (op, operands) = match () {
+            _ if self.is_spent(c) || !self.is_spent(a) => (FUSED_231, [c, a, b]),
+            _ if self.find(b).is_some() => (FUSED_213, [a, b, c]),
+            _ => (FUSED_132, [a, c, b]),
         };
-        let reused = self.find(first).filter(|_| last_use(first));
+        let (to, second, third) = self.overwriting(at, operands);
+        either!(third, |third| Instruction::with3(self.set.code(op), to, second, third))
+    }
+
+    /// A blend, by the instruction that takes a truth table of three operands.
+    fn ternary(&mut self, at: Value, roles: [Value; 3]) -> Result<Instruction, IcedError> {
+        let mut order = [0, 1, 2];
+        order.sort_by_key(|&role| (!self.is_spent(roles[role]), self.find(roles[role]).is_none()));
+        let mut columns = [0u32; 3];
+        order.iter().zip([0xf0, 0xcc, 0xaa]).for_each(|(&role, column)| columns[role] = column);
+        let table = columns[0] & columns[1] | !columns[0] & columns[2];
+        let (to, second, third) = self.overwriting(at, order.map(|role| roles[role]));
+        let code = EVEX_Vpternlogd_zmm_k1z_zmm_zmmm512b32_imm8;
+        either!(third, |third| Instruction::with4(code, to, second, third, table))
+    }
+
+    /// For an instruction that overwrites the first of three operands. That is copied unless it is spent.
+    fn overwriting(
+        &mut self,
+        at: Value,
+        [first, second, third]: [Value; 3],
+    ) -> (Register, Register, Source) {
+        let reused = self.find(first).filter(|_| self.is_spent(first));
         for held in [first, third].map(|value| self.find(value)).into_iter().flatten() {
             self.locked[held] = true;
         }
-        let second = self.register(second);
+        let middle = self.register(second);
         let to = reused.unwrap_or_else(|| {
             let to = self.vacate();
             self.copy(first, to);
             to
         });
-        let third = self.source(third);
-        self.finish(at, Step::Fused(a, b, c), to);
-        either!(third, |third| Instruction::with3(code, ymm(to), second, third))
+        let last = self.source(third);
+        self.finish(at, Step::Fused(first, second, third), to);
+        (self.set.register(to), middle, last)
+    }
+
+    /// Whether a value is in a register, and no later step needs it.
+    fn is_spent(&self, value: Value) -> bool {
+        self.find(value).is_some() && self.uses[value][0] == self.now
     }
 
     fn find(&self, value: Value) -> Option<usize> {
@@ -241,12 +307,12 @@ impl<'a> Allocator<'a> {
             number
         });
         (self.held[number], self.locked[number]) = (Some(value), true);
-        ymm(number)
+        self.set.register(number)
     }
 
     fn copy(&mut self, value: Value, to: usize) {
-        let code = VEX_Vmovups_ymm_ymmm256;
-        let copy = either!(self.found(value), |from| Instruction::with2(code, ymm(to), from));
+        let (code, to) = (self.set.code(LOAD), self.set.register(to));
+        let copy = either!(self.found(value), |from| Instruction::with2(code, to, from));
         self.turn.code.push(copy.expect(VALID));
     }
 
@@ -256,7 +322,7 @@ impl<'a> Allocator<'a> {
         let number = ending.filter_map(|operand| self.find(operand)).next();
         let number = number.unwrap_or_else(|| self.vacate());
         self.finish(at, step, number);
-        ymm(number)
+        self.set.register(number)
     }
 
     fn finish(&mut self, at: Value, step: Step, number: usize) {
@@ -285,7 +351,7 @@ impl<'a> Allocator<'a> {
                 self.uses[value].last().map_or(0, |next| (next - self.now) * weight)
             })
         };
-        let number = (0..REGISTERS).filter(|&number| !self.locked[number]).max_by_key(wait);
+        let number = (0..self.held.len()).filter(|&number| !self.locked[number]).max_by_key(wait);
         number.expect("a step locks at most four registers")
     }
 
@@ -299,17 +365,15 @@ impl<'a> Allocator<'a> {
             self.turn.rows = self.turn.rows.max(row + 1);
             self.turn.spills += 1;
             self.addresses[value] = Some(Address::Scratch(row));
-            let to = self.memory(Address::Scratch(row));
-            self.turn
-                .code
-                .push(Instruction::with2(VEX_Vmovups_ymmm256_ymm, to, ymm(number)).expect(VALID));
+            let (to, from) = (self.memory(Address::Scratch(row)), self.set.register(number));
+            self.turn.code.push(Instruction::with2(self.set.code(STORE), to, from).expect(VALID));
         }
         self.locked[number] = true;
         number
     }
 
     fn memory(&mut self, address: Address) -> MemoryOperand {
-        let bytes = |vectors: usize| (vectors * VECTOR_BYTES) as i64;
+        let bytes = |vectors: usize| (vectors * self.set.bytes()) as i64;
         match address {
             Address::Constant(bits) => self.constants.vector(bits),
             Address::Scratch(row) => MemoryOperand::with_base_displ(SCRATCH, bytes(row)),
@@ -347,10 +411,6 @@ impl<'a> Allocator<'a> {
         self.ensure(load(SPARE, pointer));
         SPARE
     }
-}
-
-fn ymm(number: usize) -> Register {
-    Register::YMM0 + number as u32
 }
 
 pub fn load(to: Register, pointer: usize) -> Instruction {

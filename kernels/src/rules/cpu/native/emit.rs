@@ -7,14 +7,16 @@ use iced_x86::{Encoder, IcedError, Instruction, MemoryOperand};
 
 use super::super::super::graph::Graph;
 use super::super::kernel::{Plan, place};
-use super::allocate::{Allocator, CURSOR, END, HELD, SPARE, VALID, VECTOR_BYTES, load};
+use super::allocate::{Allocator, CURSOR, END, HELD, SPARE, VALID, load};
 use super::constants::Constants;
+use super::instructions::Set;
 use super::lower::{self, Address, PLACES, Step};
 
 /// About how many nodes a turn of the loop should have.
 const TURN: usize = 600;
 /// A sweep has too many copies if more than one instruction in this many is a spill.
 const SPILLING: usize = 14;
+
 pub struct Encoded {
     /// The constants, and then the code.
     pub bytes: Vec<u8>,
@@ -23,19 +25,19 @@ pub struct Encoded {
     pub last_uses: Vec<usize>,
 }
 
-pub fn encode(graph: &Graph, plan: &Plan) -> Encoded {
+pub fn encode(set: Set, graph: &Graph, plan: &Plan) -> Encoded {
     // A long turn has enough to do while it waits, and more copies would only spill.
     let copies =
         (TURN / plan.work.len().max(1)).clamp(1, if plan.fields.is_some() { 6 } else { 4 });
-    let stride = if plan.fields.is_some() { 4 } else { VECTOR_BYTES };
-    let mut constants = Constants::default();
-    let (mut rows, single) = (plan.uniforms.len(), lower::turn(graph, plan, 1));
+    let stride = if plan.fields.is_some() { 4 } else { set.bytes() };
+    let mut constants = Constants::new(set);
+    let (mut rows, single) = (plan.uniforms.len(), lower::turn(set, graph, plan, 1));
     let pointers = &most_used(&single);
     // The second loop takes what is left over from the first.
     let loops = [copies, 1].map(|mut copies| {
         let mut allocate = |copies| {
-            let steps = if copies == 1 { &single } else { &lower::turn(graph, plan, copies) };
-            Allocator::run(steps, plan.uniforms.len(), pointers, &mut constants)
+            let steps = if copies == 1 { &single } else { &lower::turn(set, graph, plan, copies) };
+            Allocator::run(set, steps, plan.uniforms.len(), pointers, &mut constants)
         };
         let mut turn = allocate(copies);
         if copies > 2 && plan.fields.is_none() && turn.spills * SPILLING > turn.code.len() {

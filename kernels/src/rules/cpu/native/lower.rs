@@ -1,13 +1,11 @@
-//! From a graph to one turn of a loop, as vector operations that each have one instruction.
+//! From a graph to one turn of a loop, as vector operations of an instruction or two each.
 
 use std::collections::HashMap;
-
-use iced_x86::Code::{self, *};
 
 use super::super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary};
 use super::super::super::scalar::{GOLDEN, MIX, POW2_BIAS, UNIT, WHOLE};
 use super::super::kernel::{Home, Plan, place};
-use super::super::machine::GROUP;
+use super::instructions::*;
 
 /// A fold's pointer to its list of places. Those to its fields follow.
 pub const PLACES: usize = 0;
@@ -24,9 +22,13 @@ pub enum Step {
     /// One of the pointers, and which of this turn's places in it to put in every lane.
     Field(usize, usize),
     /// With an immediate, if the instruction takes one.
-    Unary(Code, Value, Option<u8>),
-    Shift(Code, Value, u8),
-    Binary(Code, Value, Value, Option<u8>),
+    Unary(Op, Value, Option<u8>),
+    Shift(Op, Value, u8),
+    Binary(Op, Value, Value),
+    /// A mask: all bits are set where a predicate holds.
+    Compare(u8, Value, Value),
+    /// The first where it shares a bit with the second, and else 0. For AVX2, the second must be those bits.
+    Tested(Value, Value),
     Fused(Value, Value, Value),
     /// The second where the mask is set, and else the third.
     Blend(Value, Value, Value),
@@ -58,26 +60,12 @@ impl Step {
             Self::At(_) | Self::Field(..) | Self::Pick { .. } => ([0; 3], 0),
             Self::Unary(_, a, _) | Self::Shift(_, a, _) => ([a; 3], 1),
             Self::Gather(_, a) | Self::Store(_, a) => ([a; 3], 1),
-            Self::Binary(_, a, b, _) => ([a, b, b], 2),
+            Self::Binary(_, a, b) | Self::Compare(_, a, b) | Self::Tested(a, b) => ([a, b, b], 2),
             Self::Fused(a, b, c) | Self::Blend(a, b, c) => ([a, b, c], 3),
         };
         values.into_iter().take(count)
     }
 }
-
-const ADD: Code = VEX_Vaddps_ymm_ymm_ymmm256;
-const SUB: Code = VEX_Vsubps_ymm_ymm_ymmm256;
-const MUL: Code = VEX_Vmulps_ymm_ymm_ymmm256;
-const MAX: Code = VEX_Vmaxps_ymm_ymm_ymmm256;
-const AND: Code = VEX_Vandps_ymm_ymm_ymmm256;
-const AND_NOT: Code = VEX_Vandnps_ymm_ymm_ymmm256;
-const OR: Code = VEX_Vorps_ymm_ymm_ymmm256;
-const XOR: Code = VEX_Vxorps_ymm_ymm_ymmm256;
-const WHOLE_ADD: Code = VEX_Vpaddd_ymm_ymm_ymmm256;
-const WHOLE_MUL: Code = VEX_Vpmulld_ymm_ymm_ymmm256;
-
-/// Instructions whose operands may change places.
-pub const COMMUTING: [Code; 7] = [ADD, MUL, AND, OR, XOR, WHOLE_ADD, WHOLE_MUL];
 
 /// Predicates of `vcmpps`. Only the last holds for NaN.
 const EQUAL: u8 = 0;
@@ -89,9 +77,9 @@ const FLOOR: u8 = 9;
 
 /// A turn takes `copies` vectors or records. Their steps are interleaved, so that one's long waits
 /// are filled by another's work. Some steps may be unused.
-pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
+pub fn turn(set: Set, graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
     let (steps, known, lowered, masks) = Default::default();
-    let mut turn = Turn { graph, plan, steps, known, lowered, masks };
+    let mut turn = Turn { set, graph, plan, steps, known, lowered, masks };
     let mut outputs: HashMap<Id, Vec<usize>> = HashMap::new();
     for (at, &root) in plan.roots.iter().enumerate() {
         if !plan.cells.iter().any(|&cell| at == cell || at == cell + 1) {
@@ -112,7 +100,7 @@ pub fn turn(graph: &Graph, plan: &Plan, copies: usize) -> Vec<Step> {
             } else {
                 turn.flushed(value)
             };
-            turn.add(Step::Store(Address::Stream(pointer, (copy * GROUP) as isize), stored));
+            turn.add(Step::Store(Address::Stream(pointer, (copy * set.lanes()) as isize), stored));
         }
     }
     // A fold's results replace inputs, so they wait until nothing more will read those.
@@ -168,11 +156,8 @@ fn unwrapped(graph: &Graph, place: Id, extent: usize) -> Option<Id> {
     floored(whole).filter(|_| is_ring && divided == held).map(|_| whole)
 }
 
-fn is_mask(step: Step) -> bool {
-    matches!(step, Step::Binary(VEX_Vcmpps_ymm_ymm_ymmm256_imm8, ..))
-}
-
 struct Turn<'a> {
+    set: Set,
     graph: &'a Graph,
     plan: &'a Plan,
     steps: Vec<Step>,
@@ -231,7 +216,7 @@ impl Turn<'_> {
                 let given = input.checked_sub(place::COUNT).map(|input| self.plan.bases[input]);
                 let (pointer, floats) =
                     given.map_or((input, 0), |(base, floats)| (place::COUNT + base, floats));
-                Step::At(Address::Stream(pointer, floats + (copy * GROUP) as isize))
+                Step::At(Address::Stream(pointer, floats + (copy * self.set.lanes()) as isize))
             }
             (Home::Input(input), Some(fields)) => {
                 let input = input - place::COUNT;
@@ -263,11 +248,11 @@ impl Turn<'_> {
     fn unary(&mut self, op: Unary, a: Value) -> Value {
         match op {
             Unary::Abs => self.with(AND, a, !(1 << 31)),
-            Unary::Floor => self.add(Step::Unary(VEX_Vroundps_ymm_ymmm256_imm8, a, Some(FLOOR))),
-            Unary::Sqrt => self.add(Step::Unary(VEX_Vsqrtps_ymm_ymmm256, a, None)),
+            Unary::Floor => self.add(Step::Unary(ROUND, a, Some(FLOOR))),
+            Unary::Sqrt => self.add(Step::Unary(SQRT, a, None)),
             Unary::Pow2 => {
                 let biased = self.with(ADD, a, POW2_BIAS.to_bits());
-                self.add(Step::Shift(VEX_Vpslld_ymm_ymm_imm8, biased, 23))
+                self.add(Step::Shift(LEFT, biased, 23))
             }
             Unary::Exponent => {
                 let size = self.unary(Unary::Abs, a);
@@ -290,9 +275,9 @@ impl Turn<'_> {
             (Binary::Add, ..) => return self.both(ADD, a, b),
             (Binary::Sub, ..) => return self.both(SUB, a, b),
             (Binary::Mul, ..) => return self.both(MUL, a, b),
-            (Binary::Div, ..) => return self.both(VEX_Vdivps_ymm_ymm_ymmm256, a, b),
+            (Binary::Div, ..) => return self.both(DIV, a, b),
             // These give the second operand in a tie or for NaN, as the graph's do.
-            (Binary::Min, ..) => return self.both(VEX_Vminps_ymm_ymm_ymmm256, a, b),
+            (Binary::Min, ..) => return self.both(MIN, a, b),
             (Binary::Max, ..) => return self.both(MAX, a, b),
             (Binary::Hash, ..) => {
                 let ([a, b], key) = ([a, b].map(|x| self.both(ADD, x, zero)), self.bits(GOLDEN));
@@ -322,7 +307,9 @@ impl Turn<'_> {
             }
             _ if no == zero => match self.steps[yes] {
                 // The two masks often go together again, and are then joined only once.
-                Step::Binary(AND, inner, value, _) if is_mask(self.steps[inner]) => {
+                Step::Binary(AND, inner, value)
+                    if matches!(self.steps[inner], Step::Compare(..)) =>
+                {
                     let both = self.both(AND, mask, inner);
                     self.both(AND, both, value)
                 }
@@ -356,12 +343,8 @@ impl Turn<'_> {
             let at = self.value(round.unwrap_or(place), copy);
             let at = if round.is_some() { at } else { self.with(MAX, at, 0) };
             // NaN, and what is too large for an integer, become 2³¹.
-            let whole = self.add(Step::Unary(VEX_Vcvttps2dq_ymm_ymmm256, at, None));
-            self.with(
-                if round.is_some() { AND } else { VEX_Vpminud_ymm_ymm_ymmm256 },
-                whole,
-                extent as u32 - 1,
-            )
+            let whole = self.add(Step::Unary(TO_WHOLE, at, None));
+            self.with(if round.is_some() { AND } else { WHOLE_MIN }, whole, extent as u32 - 1)
         });
         let (column, row) = (indices.next().expect("a lookup has a place"), indices.next());
         row.map_or(column, |row| {
@@ -382,7 +365,7 @@ impl Turn<'_> {
 
     fn mix(&mut self, x: Value) -> Value {
         let stir = |turn: &mut Self, x, by| {
-            let shifted = turn.add(Step::Shift(VEX_Vpsrld_ymm_ymm_imm8, x, by));
+            let shifted = turn.add(Step::Shift(RIGHT, x, by));
             turn.both(XOR, x, shifted)
         };
         let x = [(16, MIX[0]), (15, MIX[1])].into_iter().fold(x, |x, (by, factor)| {
@@ -394,8 +377,8 @@ impl Turn<'_> {
 
     /// The number that the bits from `first` up make, as a float.
     fn high_bits(&mut self, x: Value, first: u8) -> Value {
-        let shifted = self.add(Step::Shift(VEX_Vpsrld_ymm_ymm_imm8, x, first));
-        self.add(Step::Unary(VEX_Vcvtdq2ps_ymm_ymmm256, shifted, None))
+        let shifted = self.add(Step::Shift(RIGHT, x, first));
+        self.add(Step::Unary(TO_FLOAT, shifted, None))
     }
 
     /// As [`scalar::stored`](super::super::super::scalar::stored).
@@ -403,22 +386,22 @@ impl Turn<'_> {
         if self.masks.contains_key(&x) {
             return x;
         }
-        // `vpsignd` clears a lane where its second operand is 0, and keeps it where that is positive.
-        let exponent = self.with(AND, x, f32::INFINITY.to_bits());
-        self.both(VEX_Vpsignd_ymm_ymm_ymmm256, x, exponent)
+        let exponent = self.bits(f32::INFINITY.to_bits());
+        let bits = if self.set == Set::Avx2 { self.both(AND, x, exponent) } else { exponent };
+        self.add(Step::Tested(x, bits))
     }
 
     fn compare(&mut self, predicate: u8, a: Value, b: Value) -> Value {
-        self.add(Step::Binary(VEX_Vcmpps_ymm_ymm_ymmm256_imm8, a, b, Some(predicate)))
+        self.add(Step::Compare(predicate, a, b))
     }
 
-    fn with(&mut self, code: Code, a: Value, bits: u32) -> Value {
+    fn with(&mut self, op: Op, a: Value, bits: u32) -> Value {
         let b = self.bits(bits);
-        self.both(code, a, b)
+        self.both(op, a, b)
     }
 
-    fn both(&mut self, code: Code, a: Value, b: Value) -> Value {
-        self.add(Step::Binary(code, a, b, None))
+    fn both(&mut self, op: Op, a: Value, b: Value) -> Value {
+        self.add(Step::Binary(op, a, b))
     }
 
     fn bits(&mut self, bits: u32) -> Value {

@@ -1,4 +1,4 @@
-//! A kernel as AVX2 machine code. It gives the interpreter's bits, but values stay in registers.
+//! A kernel as AVX2 or AVX-512 machine code. It gives the interpreter's bits, but values stay in registers.
 //!
 //! [`lower`] turns the graph into a straight run of vector operations, [`allocate`] gives them
 //! registers, and [`emit`] encodes the loops round them. Nothing that an author writes reaches the
@@ -9,6 +9,7 @@
 mod allocate;
 mod constants;
 mod emit;
+mod instructions;
 mod lower;
 
 use std::ops::Range;
@@ -18,7 +19,7 @@ use memmap2::{Mmap, MmapMut};
 
 use super::super::graph::Graph;
 use super::kernel::Plan;
-use super::machine::Lanes;
+use instructions::Set;
 
 pub struct Program {
     code: Mmap,
@@ -34,10 +35,9 @@ impl Program {
     pub fn new(level: Level, graph: &Graph, plan: &Plan) -> Option<Self> {
         // A gather's indices are signed 32-bit numbers.
         let reaches = plan.lookups.iter().all(|lookup| i32::try_from(lookup.len()).is_ok());
-        if !(has_avx2(level) && reaches) {
-            return None;
-        }
-        let emit::Encoded { bytes, entry, rows, last_uses } = emit::encode(graph, plan);
+        let set = Set::of(level).filter(|_| reaches)?;
+        assert!(set.lanes() == super::machine::lanes(level));
+        let emit::Encoded { bytes, entry, rows, last_uses } = emit::encode(set, graph, plan);
         let mut code = MmapMut::map_anon(bytes.len()).ok()?;
         code.copy_from_slice(&bytes);
         Some(Self { code: code.make_exec().ok()?, entry, rows, last_uses })
@@ -56,13 +56,13 @@ impl Program {
         &self,
         pointers: &[*mut f32],
         scratch: &mut [f32],
-        kept: &mut [Lanes],
+        kept: &mut [f32],
         elements: Range<usize>,
     ) {
         #[cfg(target_arch = "x86_64")]
-        type Entry = unsafe extern "sysv64" fn(*const *mut f32, *mut f32, *mut Lanes, usize, usize);
+        type Entry = unsafe extern "sysv64" fn(*const *mut f32, *mut f32, *mut f32, usize, usize);
         #[cfg(not(target_arch = "x86_64"))]
-        type Entry = unsafe extern "C" fn(*const *mut f32, *mut f32, *mut Lanes, usize, usize);
+        type Entry = unsafe extern "C" fn(*const *mut f32, *mut f32, *mut f32, usize, usize);
         // SAFETY: `emit` wrote a function of that type there, for a CPU that `new` has checked.
         unsafe {
             let entry = std::mem::transmute::<*const u8, Entry>(self.code[self.entry..].as_ptr());
@@ -75,11 +75,4 @@ impl Program {
             );
         }
     }
-}
-
-fn has_avx2(level: Level) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return level.as_avx2().is_some();
-    #[cfg(not(target_arch = "x86_64"))]
-    return matches!((level, false), (_, true));
 }
