@@ -21,6 +21,11 @@ impl<T> Pool<T> {
         Self { free: Arc::default(), most }
     }
 
+    /// Frees the idle ones.
+    pub fn clear(&self) {
+        self.free.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     pub fn take_or(&self, make: impl FnOnce() -> T) -> Pooled<T> {
         let Ok(taken) = self.take(|| Ok::<_, Infallible>(make()));
         taken

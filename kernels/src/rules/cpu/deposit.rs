@@ -9,7 +9,7 @@ use super::super::model::INK_UNIT;
 use super::plane::{Layout, Plane};
 
 /// Deposits that are looked at together.
-const CHUNK: usize = super::machine::BATCH;
+pub const CHUNK: usize = super::machine::BATCH;
 /// Fewer deposits are not worth sharing out.
 const MANY: usize = 1 << 14;
 
@@ -57,11 +57,11 @@ pub fn add(level: Level, plane: &mut Plane, [grid, from]: [&Layout; 2], all: &[M
     grid.fill_ends(plane);
 }
 
-/// Gives the first two floats of each chunk of `spans` the least and the greatest of that chunk's places.
+/// Gives `spans` two floats for each chunk of places: the bits of the least and of the greatest.
 /// A thread then need not read those that another has made, which is slow where they share no cache.
 #[inline(always)]
 pub fn note_spans(places: &[f32], spans: &mut [f32]) {
-    for (places, span) in places.as_chunks::<CHUNK>().0.iter().zip(spans.chunks_mut(CHUNK)) {
+    for (places, span) in places.as_chunks::<CHUNK>().0.iter().zip(spans.chunks_exact_mut(2)) {
         let places = places.iter().map(|place| place.to_bits());
         span[0] = f32::from_bits(places.clone().fold(u32::MAX, u32::min));
         span[1] = f32::from_bits(places.fold(0, u32::max));
@@ -87,7 +87,7 @@ fn land<T>(
     for marks in all {
         let same = marks.units[from.index(0, 0)];
         for part in (0..from.height).flat_map(|y| chunks(from, y)) {
-            let span = &marks.spans[part.start - (part.start - from.origin) % CHUNK..];
+            let span = &marks.spans[(part.start - from.origin) / CHUNK * 2..];
             let [least, most] = [span[0], span[1]].map(|place| place.to_bits() as usize + margin);
             if most < start || least >= start + cells.len() {
                 continue;

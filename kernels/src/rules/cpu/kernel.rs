@@ -43,8 +43,8 @@ pub struct Target {
 pub struct Plan {
     /// The nodes whose values the caller supplies.
     pub inputs: Vec<Id>,
-    /// For each of those, the first that is in the same plane, and how many floats after it this must be.
-    pub bases: Vec<(usize, isize)>,
+    /// One for each of those.
+    pub bases: Vec<Base>,
     /// Output `n` is root `n`.
     pub roots: Vec<Id>,
     /// Outputs that instead get the bits of a cell's place, counted from the grid's first. Its column is
@@ -64,6 +64,16 @@ pub struct Plan {
     pub uniforms: Vec<Uniform>,
     /// What the uniforms are worked out from, with operands that count within this list.
     uniform_nodes: Vec<Node>,
+}
+
+/// Where an input must be.
+#[derive(Clone, Copy)]
+pub struct Base {
+    /// The first input that is in the same plane, and how many floats after it this is.
+    pub first: usize,
+    pub floats: isize,
+    /// If not 0, it is a tap that starts so many floats after a whole vector does.
+    pub dx: isize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -181,18 +191,14 @@ impl Plan {
                 *id = place(*id);
             }
         }
-        let tap = |id: &Id| match graph.node(*id) {
-            Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
-                Some((channel, dy as isize * target.grid.1 as isize + dx as isize))
-            }
-            _ => None,
-        };
         let mut firsts = HashMap::new();
-        let base = |(input, id)| {
-            tap(id).map_or((input, 0), |(channel, floats)| {
+        let base = |(input, &id)| match graph.node(id) {
+            Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
+                let floats = dy as isize * target.grid.1 as isize + dx as isize;
                 let (first, from) = *firsts.entry(channel).or_insert((input, floats));
-                (first, floats - from)
-            })
+                Base { first, floats: floats - from, dx: dx as isize }
+            }
+            _ => Base { first: input, floats: 0, dx: 0 },
         };
         Self {
             bases: plan.inputs.iter().enumerate().map(base).collect(),

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::super::scalar;
-use super::kernel::{Kernel, Program, place};
+use super::kernel::{Base, Kernel, Program, place};
 use super::plane::Floats;
 
 /// Every run of the interpreter is a whole number of these.
@@ -65,6 +65,7 @@ pub enum Input<'a> {
 
 pub struct Machine<'a> {
     level: Level,
+    lanes: usize,
     kernel: &'a Kernel,
     tables: &'a [&'a [f32]],
     /// The program's rows, which start with the uniforms.
@@ -89,6 +90,7 @@ impl<'a> Machine<'a> {
         let places = Floats::new(if plan.placed { place::COUNT * PLACES } else { 0 });
         Self {
             level,
+            lanes: lanes(level),
             kernel,
             tables,
             scratch,
@@ -99,7 +101,7 @@ impl<'a> Machine<'a> {
 
     /// The fewest elements that it can run. [`BATCH`] is a multiple of it.
     pub fn grain(&self) -> usize {
-        if matches!(self.kernel.program, Program::Native(_)) { lanes(self.level) } else { BATCH }
+        if matches!(self.kernel.program, Program::Native(_)) { self.lanes } else { BATCH }
     }
 
     /// Fills the first `len` of each output, a multiple of the grain.
@@ -128,10 +130,12 @@ impl<'a> Machine<'a> {
             };
         }
         assert!(counts == [reads.len(), writes.len()]);
-        let is_tap = |(pointer, &(base, floats)): (&*mut f32, &(usize, isize))| {
-            *pointer == reads[base].wrapping_offset(floats)
+        let is_placed = |(pointer, &Base { first, floats, dx }): (&*mut f32, &Base)| {
+            let is_aligned =
+                pointer.wrapping_offset(-dx).addr() & (size_of::<f32>() * self.lanes - 1) == 0;
+            *pointer == reads[first].wrapping_offset(floats) && (dx == 0 || is_aligned)
         };
-        assert!(reads.iter().zip(&plan.bases).all(is_tap));
+        assert!(reads.iter().zip(&plan.bases).all(is_placed));
         // SAFETY: those are the plan's inputs and outputs, and each is good for `len` floats.
         unsafe { self.sweep(len, at) }
     }
@@ -218,8 +222,7 @@ impl<'a> Machine<'a> {
                     // SAFETY: there is a batch for each input and output, and the rest is as above.
                     unsafe { program.sweep(self.level, plan, &pointers, &mut self.scratch, BATCH) }
                 };
-                let fold =
-                    if lanes(self.level) == 8 { fold_by_sweeps::<8> } else { fold_by_sweeps::<16> };
+                let fold = if self.lanes == 8 { fold_by_sweeps::<8> } else { fold_by_sweeps::<16> };
                 fold([width, plan.roots.len()], kept, (spans, places), fields, sweep);
             }
         }

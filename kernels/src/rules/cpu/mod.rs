@@ -14,6 +14,7 @@ mod probes;
 mod sort;
 mod sorted;
 mod splat;
+mod strips;
 mod sweep;
 
 use std::collections::BTreeSet;
@@ -42,7 +43,7 @@ const LARGE_GRID: usize = 1 << 17;
 /// More particles than this are updated in place, so as to take half the room in the cache.
 const MANY: usize = 1 << 15;
 /// The steps from one such sort to the next.
-const SORTED_FOR: f32 = 40.0;
+const SORTED_FOR: f32 = 30.0;
 
 #[derive(Clone)]
 pub struct State {
@@ -79,8 +80,11 @@ impl State {
             }
         };
         let margin = model.graph.nodes.iter().copied().map(reach).max().unwrap_or(0);
-        let layouts =
-            [Layout::new(&model, Domain::Grid, margin), Layout::new(&model, Domain::Particles, 0)];
+        let lanes = machine::lanes(level);
+        let layouts = [
+            Layout::new(&model, Domain::Grid, margin, lanes),
+            Layout::new(&model, Domain::Particles, 0, lanes),
+        ];
         let mut planes = [Vec::new(), Vec::new()];
         for (domain, parameter, value) in [
             (Domain::Grid, "size", model.world.size.to_string()),
@@ -175,16 +179,23 @@ impl State {
         let marks =
             |&pass: &usize| model.passes[pass].domain == Domain::Particles && is_uptake(pass + 1);
         let roams = model.world.size.cells() > LARGE_GRID && passes.iter().any(marks);
+        let due = |clock: Clock| {
+            let runs =
+                move |&&pass: &&usize| !is_uptake(pass) && model.runs(pass, values, clock.step);
+            passes.iter().filter(runs).map(move |&pass| (pass, values, clock))
+        };
+        let is_long = clocks.size_hint().0.saturating_mul(passes.len()) >= strips::LEAST_PASSES;
+        if is_long && let Some(cut) = strips::Cut::new(&self.compiled, passes) {
+            cut.run(&mut state, clocks.flat_map(due));
+            return state;
+        }
         for clock in clocks {
             if roams && clock.step % SORTED_FOR == 0.0 {
                 state.sort(16.0, false);
             }
-            for &pass in passes
-                .iter()
-                .filter(|&&pass| !is_uptake(pass) && model.runs(pass, values, clock.step))
-            {
-                let planes = state.evaluate((pass, values, clock), None);
-                state.commit(pass, planes);
+            for call in due(clock) {
+                let planes = state.evaluate(call, None);
+                state.commit(call.0, planes);
             }
         }
         state

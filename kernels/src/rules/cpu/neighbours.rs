@@ -19,8 +19,8 @@ use super::sweep::{Job, Reader};
 
 /// The most particles that are made ready at a time. They stay in the cache.
 const BLOCK: usize = 512;
-/// Fewer are not worth a thread.
-const LEAST_BLOCK: usize = 128;
+/// Fewer vector operations are not worth sharing out.
+const SHARED: usize = 150_000;
 
 /// A plane for each reduction.
 pub(super) fn reduce(
@@ -47,8 +47,10 @@ pub(super) fn reduce(
 
     let count: usize = sorted.groups.iter().map(Vec::len).sum();
     let lanes = machine::lanes(state.level());
-    let size =
-        count.div_ceil(rayon::current_num_threads()).clamp(LEAST_BLOCK / lanes, BLOCK / lanes);
+    let fold = &pairs.folds[usize::from(sorted.turns)];
+    let is_shared = count > BLOCK || sorted.candidates() * fold.plan.work.len() > SHARED;
+    let threads = if is_shared { rayon::current_num_threads() } else { 1 };
+    let size = count.div_ceil(threads).clamp(1, BLOCK / lanes);
     let blocks: Vec<_> = sorted.groups.iter().flat_map(|groups| groups.chunks(size)).collect();
     let mut planes: Vec<_> = pairs.results.iter().map(|&(id, _)| (id, layout.take())).collect();
     let mut rests: Vec<&mut [f32]> = planes.iter_mut().map(|(_, plane)| &mut plane[..]).collect();
@@ -58,7 +60,6 @@ pub(super) fn reduce(
         parts.extend(rests.iter_mut().filter_map(|rest| rest.split_off_mut(..len)));
     }
 
-    let fold = &pairs.folds[usize::from(sorted.turns)];
     let (uniforms, tables) =
         (fold.plan.uniform_values(reader.values, clock), reader.tables(&pairs.graph, fold));
     let worker = || {
@@ -66,7 +67,7 @@ pub(super) fn reduce(
         (machine, Candidates::new(sorted, [own[0], own[1]]), Floats::new(size * width * lanes))
     };
     let blocks = blocks.into_par_iter().zip(parts.par_chunks_mut(pairs.results.len()));
-    blocks.for_each_init(worker, |(machine, candidates, kept), (groups, results)| {
+    blocks.with_min_len(if is_shared { 1 } else { usize::MAX }).for_each_init(worker, |(machine, candidates, kept), (groups, results)| {
         dispatch!(state.level(), simd => {
             // As a constant, so that each copy below is one vector.
             let lanes = machine::lanes_of(simd);

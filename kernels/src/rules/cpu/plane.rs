@@ -3,7 +3,7 @@
 //! A grid's rows have a margin on every side that holds what a tap would find there. A tap is then
 //! the same plane at a fixed offset, and a pass sweeps a band of rows as one flat run.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -75,18 +75,18 @@ pub struct Layout {
     pub len: usize,
     /// A band's length is a multiple of this.
     pub grain: usize,
-    wraps: bool,
+    pub wraps: bool,
     pool: Pool<Floats>,
     made: AtomicUsize,
 }
 
 impl Layout {
-    pub fn new(model: &Model, domain: Domain, margin: usize) -> Self {
+    pub fn new(model: &Model, domain: Domain, margin: usize, lanes: usize) -> Self {
         let (width, height) = match domain {
             Domain::Grid => (model.world.size.width(), model.world.size.height()),
             Domain::Particles => (model.world.count, 1),
         };
-        let stride = (width + 2 * margin).next_multiple_of(8).max(8);
+        let stride = (width + 2 * margin).next_multiple_of(lanes).max(lanes);
         Self {
             width,
             height,
@@ -107,11 +107,19 @@ impl Layout {
 
     /// It holds anything.
     pub fn take(&self) -> Plane {
-        self.pool.take_or(|| {
-            // Large buffers all start on a page, where the same element of each would want one set of the cache.
-            let turn = if self.len < 1024 { 0 } else { self.made.fetch_add(1, Relaxed) };
-            Floats::skipping(turn * 11 % 64, 2 * self.origin + self.len + LOOK)
-        })
+        self.pool.take_or(|| self.blank(self.len + LOOK))
+    }
+
+    /// Frees the planes that are waiting to be taken again.
+    pub fn release(&self) {
+        self.pool.clear();
+    }
+
+    /// Zeros, with room for `len` floats between the margins above and below.
+    pub fn blank(&self, len: usize) -> Floats {
+        // Large buffers all start on a page, where the same element of each would want one set of the cache.
+        let turn = if self.len < 1024 { 0 } else { self.made.fetch_add(1, Relaxed) };
+        Floats::skipping(turn * 11 % 64, 2 * self.origin + len)
     }
 
     /// The plane, which is copied first if another state shares it.
@@ -131,6 +139,16 @@ impl Layout {
     #[inline(always)]
     pub fn index(&self, x: usize, y: usize) -> usize {
         self.origin + y * self.stride + self.margin + x
+    }
+
+    /// Where some rows are, with their margins.
+    pub fn span(&self, rows: Range<usize>) -> Range<usize> {
+        self.origin + rows.start * self.stride..self.origin + rows.end * self.stride
+    }
+
+    /// How far a tap is from its cell.
+    pub fn offset(&self, dx: i32, dy: i32) -> isize {
+        dy as isize * self.stride as isize + dx as isize
     }
 
     pub fn rows<'a>(&self, plane: &'a [f32]) -> impl Iterator<Item = &'a [f32]> {

@@ -31,6 +31,18 @@ pub struct Group {
 }
 
 impl Sorted {
+    /// About how many particles all of the groups will look at, from a sample of them.
+    pub fn candidates(&self) -> usize {
+        const EVERY: usize = 8;
+        let mut total = 0;
+        for group in self.groups.iter().flatten().step_by(EVERY) {
+            for patch in self.patches(group) {
+                total += self.runs(group, &patch).map(|run| run.len()).sum::<usize>();
+            }
+        }
+        EVERY * total
+    }
+
     /// The patches that may hold a group's neighbours. There is one, unless it is near a torus's edge.
     #[inline(always)]
     pub fn patches(&self, group: &Group) -> Patches {

@@ -96,13 +96,16 @@ impl<'a> Reader<'a> {
                 .unzip();
         for deposit in job.deposits {
             let units = if is_uniform(job.graph, deposit) { Use::Fleeting } else { Use::New };
-            uses.extend([Use::Places, Use::New, units]);
+            uses.extend([Use::Places, Use::Spans, units]);
         }
         planes.resize_with(uses.len(), || layout.take());
         let mut bands: Vec<Vec<&mut [f32]>> =
             (0..layout.len.div_ceil(band)).map(|_| Vec::with_capacity(uses.len())).collect();
-        for plane in &mut planes {
-            let parts = plane[layout.origin..][..layout.len].chunks_mut(band);
+        for (plane, used) in planes.iter_mut().zip(&uses) {
+            let parts = match used {
+                Use::Spans => plane.chunks_mut(band / deposit::CHUNK * 2),
+                _ => plane[layout.origin..][..layout.len].chunks_mut(band),
+            };
             bands.iter_mut().zip(parts).for_each(|(outputs, part)| outputs.push(part));
         }
         let is_plain = job.probes.is_none() && job.deposits.is_empty();
@@ -126,6 +129,7 @@ impl<'a> Reader<'a> {
                 (*probes, Machine::new(level, &probes.kernel, uniforms, tables))
             }),
             drawn: splat::Band::default(),
+            spoilt: Floats::new(job.deposits.len() * sweep.room()),
             found: Floats::new(
                 job.probes.map_or(0, |probes| 2 * probes.cells.len() * sweep.room()),
             ),
@@ -154,8 +158,10 @@ enum Use {
     New,
     /// It replaces this channel in its own plane.
     Over(usize),
-    /// Of a deposit. The next output is spoilt, and gets their spans.
+    /// Of a deposit.
     Places,
+    /// The output after those is spoilt, so it goes to a room of the worker's. Its plane gets their spans.
+    Spans,
     /// It is not needed for each element, so every piece goes to one place, which stays in the cache.
     Fleeting,
 }
@@ -174,6 +180,8 @@ struct Worker<'a> {
     machine: Machine<'a>,
     prober: Option<(&'a Probes, Machine<'a>)>,
     drawn: splat::Band,
+    /// A room for each deposit.
+    spoilt: Floats,
     /// Two rooms for each probe, of a piece each.
     found: Floats,
 }
@@ -203,15 +211,16 @@ impl Sweep<'_> {
         part: Range<usize>,
         outputs: &mut [&mut [f32]],
     ) {
-        let (Self { reader, job, layout, uses, .. }, Worker { machine, prober, drawn, found }) =
-            (self, worker);
+        let (
+            Self { reader, job, layout, uses, .. },
+            Worker { machine, prober, drawn, spoilt, found },
+        ) = (self, worker);
         let (start, len, room) = (first + part.start, part.len(), self.room());
         let (own, at) = (&reader.state.planes[job.domain as usize], layout.origin + start);
         let input = |&id: &Id| {
             Input::Apart(match job.graph.node(id) {
                 Node::Leaf(Leaf::Tap { channel, dx, dy }) => {
-                    &own[channel][at
-                        .wrapping_add_signed(dy as isize * layout.stride as isize + dx as isize)..]
+                    &own[channel][at.wrapping_add_signed(layout.offset(dx, dy))..]
                 }
                 Node::Leaf(Leaf::Own(channel)) => {
                     match uses.iter().position(|&used| used == Use::Over(channel)) {
@@ -244,14 +253,16 @@ impl Sweep<'_> {
         let probed = |id: &Id| Some(Input::Apart(&found[2 * room * job.probes?.find(*id)?..]));
         let inputs =
             job.kernel.plan.inputs.iter().map(|id| probed(id).unwrap_or_else(|| input(id)));
+        let mut rooms = spoilt.chunks_exact_mut(room);
         let parts = outputs.iter_mut().zip(uses).map(|(output, used)| match used {
             Use::Fleeting => &mut **output,
+            Use::Spans => rooms.next().expect("each deposit has a room"),
             _ => &mut output[part.clone()],
         });
         machine.run(inputs, parts, len, place);
         for index in (0..uses.len()).filter(|&index| uses[index] == Use::Places) {
             if let [places, spans, ..] = &mut outputs[index..] {
-                dispatch!(reader.state.level(), _ => deposit::note_spans(&places[part.clone()], &mut spans[part.clone()]));
+                dispatch!(reader.state.level(), _ => deposit::note_spans(&places[part.clone()], &mut spans[part.start / deposit::CHUNK * 2..]));
             }
         }
     }

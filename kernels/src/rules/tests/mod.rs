@@ -5,6 +5,7 @@ mod graphs;
 mod large;
 mod limits;
 mod neighbours;
+mod strips;
 
 use super::*;
 use crate::automata::{Board, Edges, Life, LifeRule};

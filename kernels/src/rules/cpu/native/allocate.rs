@@ -168,6 +168,11 @@ impl<'a> Allocator<'a> {
                     keep
                 }
             }
+            Step::Across(low, high, skipped) => {
+                let (high, low, to) = self.pair(at, step, [high, low]);
+                let code = EVEX_Valignd_zmm_k1z_zmm_zmmm512b32_imm8;
+                either!(low, |low| Instruction::with4(code, to, high, low, u32::from(skipped)))?
+            }
             Step::Blend(mask, yes, no) if set == Set::Avx512 => {
                 self.ternary(at, [mask, yes, no])?
             }

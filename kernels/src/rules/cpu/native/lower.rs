@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::super::super::graph::{Binary, Graph, Id, Leaf, Node, Unary};
 use super::super::super::scalar::{GOLDEN, MIX, POW2_BIAS, UNIT, WHOLE};
-use super::super::kernel::{Home, Plan, place};
+use super::super::kernel::{Base, Home, Plan, place};
 use super::instructions::*;
 
 /// A fold's pointer to its list of places. Those to its fields follow.
@@ -29,6 +29,8 @@ pub enum Step {
     Compare(u8, Value, Value),
     /// The first where it shares a bit with the second, and else 0. For AVX2, the second must be those bits.
     Tested(Value, Value),
+    /// For AVX-512: two vectors end to end, less so many lanes at the start.
+    Across(Value, Value, u8),
     Fused(Value, Value, Value),
     /// The second where the mask is set, and else the third.
     Blend(Value, Value, Value),
@@ -60,7 +62,10 @@ impl Step {
             Self::At(_) | Self::Field(..) | Self::Pick { .. } => ([0; 3], 0),
             Self::Unary(_, a, _) | Self::Shift(_, a, _) => ([a; 3], 1),
             Self::Gather(_, a) | Self::Store(_, a) => ([a; 3], 1),
-            Self::Binary(_, a, b) | Self::Compare(_, a, b) | Self::Tested(a, b) => ([a, b, b], 2),
+            Self::Binary(_, a, b)
+            | Self::Compare(_, a, b)
+            | Self::Tested(a, b)
+            | Self::Across(a, b, _) => ([a, b, b], 2),
             Self::Fused(a, b, c) | Self::Blend(a, b, c) => ([a, b, c], 3),
         };
         values.into_iter().take(count)
@@ -212,12 +217,7 @@ impl Turn<'_> {
         let Plan { inputs, roots, fields, .. } = self.plan;
         let step = match (home, *fields) {
             (Home::Uniform(row), _) => Step::At(Address::Scratch(row)),
-            (Home::Input(input), None) => {
-                let given = input.checked_sub(place::COUNT).map(|input| self.plan.bases[input]);
-                let (pointer, floats) =
-                    given.map_or((input, 0), |(base, floats)| (place::COUNT + base, floats));
-                Step::At(Address::Stream(pointer, floats + (copy * self.set.lanes()) as isize))
-            }
+            (Home::Input(input), None) => self.stream(input, copy),
             (Home::Input(input), Some(fields)) => {
                 let input = input - place::COUNT;
                 match (input + roots.len()).checked_sub(inputs.len()) {
@@ -228,6 +228,19 @@ impl Turn<'_> {
             }
         };
         self.add(step)
+    }
+
+    /// One of a sweep's inputs.
+    fn stream(&mut self, input: usize, copy: usize) -> Step {
+        let lanes = self.set.lanes() as isize;
+        let at =
+            |pointer, floats| Step::At(Address::Stream(pointer, floats + copy as isize * lanes));
+        let Some(given) = input.checked_sub(place::COUNT) else { return at(input, 0) };
+        let Base { first, floats, dx } = self.plan.bases[given];
+        // Every such load would straddle two lines of the cache, and the taps of a row can share these.
+        let past = if self.set == Set::Avx512 { dx.rem_euclid(lanes) } else { 0 };
+        let [low, high] = [0, lanes].map(|on| at(place::COUNT + first, floats - past + on));
+        if past == 0 { low } else { Step::Across(self.add(low), self.add(high), past as u8) }
     }
 
     fn compute(&mut self, id: Id, operands: &[Value], copy: usize) -> Value {

@@ -50,7 +50,8 @@ impl Program {
     /// For a sweep, `pointers` must be the plan's inputs, outputs and tables, and `elements` whole
     /// vectors. For a fold, they must be a list of places, its fields and its tables, and `kept` its other
     /// inputs. Each input, output and list must hold the elements, each field those places, and `scratch`
-    /// the program's rows.
+    /// the program's rows. Inputs must be where the plan's bases say: a tap is read as the aligned vectors
+    /// that it overlaps.
     #[inline(always)]
     pub unsafe fn call(
         &self,
