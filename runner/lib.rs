@@ -20,7 +20,7 @@ mod session;
 mod transcript;
 mod yaml;
 
-#[cfg(fuzzing)]
+#[doc(hidden)]
 pub use session::fuzzing::converse;
 
 /// Property tests draw the same cases on every run.

@@ -6,7 +6,6 @@
 mod boxes;
 mod drafts;
 mod editing;
-#[cfg(fuzzing)]
 pub mod fuzzing;
 mod graph;
 pub mod headless;
