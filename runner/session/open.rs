@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::runs::Runs;
-use super::watch::Watch;
+use super::watch::{SETTLE, Watch};
 use super::{Action, Command, Disk, Draft, Drafts, Effect, Session, Settings, text};
 use crate::events::Event;
 use crate::files::{self, Folder};
@@ -81,12 +81,17 @@ impl OpenPage {
         page.state().tasks.spawn(async move {
             loop {
                 signal.settled().await;
-                for_files.upgrade().inspect(|page| page.look_at_files());
+                // An editor may have just emptied the file to write it, before word of that has come.
+                let is_filled = |disk: &Disk| *disk != Disk::Text("".into());
+                if for_files.upgrade().is_some_and(|page| !page.look_at_files(is_filled)) {
+                    tokio::time::sleep(SETTLE).await;
+                    for_files.upgrade().map(|page| page.look_at_files(|_| true));
+                }
             }
         });
         page.apply(Action::Disk(disk));
         page.apply(Action::Open);
-        page.look_at_files();
+        page.look_at_files(|_| true);
         Ok(page)
     }
 
@@ -117,15 +122,19 @@ impl OpenPage {
         self.settle(state, [action].into_iter().chain(read.into_iter().flatten()).collect());
     }
 
-    /// Files are read under the lock, so that what is seen can never be older than our own save.
-    fn look_at_files(&self) {
+    /// Files are read under the lock, so that what is seen can never be older than our own save. It gives
+    /// whether the page's file was believed.
+    fn look_at_files(&self, believes: impl Fn(&Disk) -> bool) -> bool {
         let state = &mut *self.state();
         let paths: BTreeSet<_> =
             state.session.boxes.slots.iter().flat_map(|slot| slot.reads.keys().cloned()).collect();
         let mut actions: VecDeque<_> = self.watch(state, &self.path).into_iter().collect();
-        actions.push_back(Action::Disk(self.read_file(&self.path).into()));
+        let disk = self.read_file(&self.path).into();
+        let is_believed = believes(&disk);
+        actions.extend(is_believed.then_some(Action::Disk(disk)));
         actions.extend(paths.iter().flat_map(|path| self.check_data(state, path)));
         self.settle(state, actions);
+        is_believed
     }
 
     fn settle(&self, state: &mut State, mut actions: VecDeque<Action>) {

@@ -8,7 +8,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
 /// An editor that truncates and then writes should not be caught in between.
-const SETTLE: Duration = Duration::from_millis(25);
+pub const SETTLE: Duration = Duration::from_millis(25);
 
 /// Folders are watched, not files, because many editors save by renaming a new file into place.
 pub struct Watch {
