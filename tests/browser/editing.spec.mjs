@@ -52,6 +52,17 @@ test("a box that prints for ever leaves the page working", async ({ page, open }
   await expect(box(page, "a").prints).toHaveCount(5001);
 });
 
+test("a box that prints one huge line leaves the page working", async ({ page, open }) => {
+  const huge = 'let s = "word "; for n in 0..22 { s += s; } print(s); loop {}';
+  await open(fence("a", huge) + fence("b", "1"));
+  await expect(box(page, "a").prints).toContainText("bytes omitted");
+  await box(page, "b").type(" + 1");
+  await page.keyboard.press("Shift+Enter");
+  await expect(box(page, "b").prints).toHaveText(["2"]);
+  await page.keyboard.press("ControlOrMeta+.");
+  await expect(box(page, "a").element).toHaveAttribute("data-status", "stopped");
+});
+
 test("a reload and a second tab show the same page, draft and output", async ({
   page,
   context,

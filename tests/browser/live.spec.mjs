@@ -54,3 +54,21 @@ test("a slider reruns a static box, and keeps its place on a reload", async ({ p
   await page.reload();
   await expect(element.getByRole("slider")).toHaveValue("4");
 });
+
+test("a dragged slider runs its newest value, and waits for none before it", async ({
+  page,
+  open,
+}) => {
+  await open(fence("a", 'let n = slider("n", #{ max: 200, step: 1 }); while n % 200 > 0 {} n'));
+  const { element, prints } = box(page, "a");
+  await expect(prints).toHaveText("0");
+  await element.getByRole("slider").evaluate(async (slider) => {
+    for (let value = 1; value <= 200; value++) {
+      slider.value = value;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  });
+  await expect(prints).toHaveText("200");
+  await expect(element.getByRole("slider")).toHaveValue("200");
+});
