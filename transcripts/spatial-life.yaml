@@ -116,14 +116,14 @@ steps:
   - box: dendrite
     prints: []
     measures:
-      dimension: 1.6958360737700615
+      dimension: 1.6414458654996245
       Eden: 1.9882394716476952
-      sprinkle: 1.9986285724396629
-      least r²: 0.997012926879155
-    figures: [d3e203b2354d2385]
+      sprinkle: 2.008900723908461
+      least r²: 0.9971195126356324
+    figures: [666bea488f5f1ccf]
   - box: arrivals
     prints: []
-    figures: [ae17b1c0139b6c84]
+    figures: [18d301e0c2377d62]
   - box: words
     prints: []
     measures:

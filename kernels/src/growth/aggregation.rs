@@ -3,7 +3,7 @@
 //! Each starts on a circle just outside the cluster, takes steps along the axes, and starts again if
 //! it strays ten times as far. Where it cannot touch the cluster, a walk ends anywhere on a circle
 //! round its start, each place as likely. So it jumps, as far as two maps of the clearance allow: a
-//! fine one near the cluster, and a coarse one further off.
+//! fine one near the cluster, and a coarse one further off. Nearer still, it takes a few steps at a time.
 
 use std::sync::LazyLock;
 
@@ -110,37 +110,38 @@ impl Walkers {
     #[inline(always)]
     fn walk(&self, random: &mut SplitMix) -> [i32; 2] {
         let (side, launch, (circle, jumps)) = (2 * self.half as usize, self.radius + 5.0, &*JUMPS);
+        let jumps = &jumps[usize::from(self.diagonals)];
         let [mapped, lost] = [self.mapped(), 10.0 * launch].map(|radius| (radius * radius) as i64);
-        let far = |[x, y]: [i32; 2], length: f32, bits: u64| {
+        let (half, fine, coarse) = (side as i64 / 2, &self.fine[..], &self.coarse[..]);
+        let far = |[x, y]: [i64; 2], length: f32, bits: u64| {
             let [cos, sin] = circle[(bits >> 32) as usize % circle.len()];
             [
-                x + (length * cos).round_ties_even() as i32,
-                y + (length * sin).round_ties_even() as i32,
+                x + (length * cos).round_ties_even() as i64,
+                y + (length * sin).round_ties_even() as i64,
             ]
         };
-        let [mut x, mut y] = far([0, 0], launch, random.bits());
+        // From the corner of the maps.
+        let [mut x, mut y] = far([half; 2], launch, random.bits());
         loop {
-            let (bits, squared) = (random.bits(), i64::from(x).pow(2) + i64::from(y).pow(2));
+            let (bits, squared) = (random.bits(), (x - half).pow(2) + (y - half).pow(2));
             if squared > mapped {
                 let (from, length) = if squared > lost {
-                    ([0, 0], launch)
+                    ([half; 2], launch)
                 } else {
                     ([x, y], (squared as f32).sqrt() - self.radius - 2.0)
                 };
                 [x, y] = far(from, length, bits);
                 continue;
             }
-            let [column, row] = [(x + self.half) as usize, (y + self.half) as usize];
-            let clearance = self.fine[row * side + column]
-                .max(self.coarse[(row >> SHIFT) * (side >> SHIFT) + (column >> SHIFT)]);
-            let [dx, dy] = jumps[usize::from(clearance)][bits as usize % ANGLES].map(i32::from);
+            let site = |x: i64, y: i64| y as usize * side + x as usize;
+            let square = (y >> SHIFT) as usize * (side >> SHIFT) + (x >> SHIFT) as usize;
+            let clearance = fine[site(x, y)].max(coarse[square]);
+            let [dx, dy] = jumps[usize::from(clearance)][bits as usize % ANGLES].map(i64::from);
             if clearance <= 1 {
                 if bits >> 32 < self.stickiness {
-                    return [x, y];
+                    return [(x - half) as i32, (y - half) as i32];
                 }
-                if self.fine[(y + dy + self.half) as usize * side + (x + dx + self.half) as usize]
-                    == 0
-                {
+                if fine[site(x + dx, y + dy)] == 0 {
                     continue;
                 }
             }
@@ -182,19 +183,29 @@ static STAMPS: LazyLock<[Stamp; 3]> = LazyLock::new(|| {
 
 type Jumps = [[[i8; 2]; ANGLES]; 256];
 
-/// Points round the unit circle, and for each clearance, the moves that cannot pass the cluster.
-static JUMPS: LazyLock<([[f32; 2]; 4 * ANGLES], Box<Jumps>)> = LazyLock::new(|| {
+/// Points round the unit circle, and for each clearance, the moves that cannot pass the cluster: with four
+/// neighbours, and with eight.
+static JUMPS: LazyLock<([[f32; 2]; 4 * ANGLES], [Box<Jumps>; 2])> = LazyLock::new(|| {
     let circle: [_; 4 * ANGLES] = std::array::from_fn(|at| {
         let (sin, cos) =
             libm::sincosf(std::f32::consts::TAU * (at as f32 + 0.5) / (4 * ANGLES) as f32);
         [cos, sin]
     });
-    let mut jumps = Box::new([[[0; 2]; ANGLES]; 256]);
-    for (clearance, moves) in jumps.iter_mut().enumerate().take((COARSE << SHIFT) as usize) {
-        *moves = std::array::from_fn(|at| match clearance {
-            ..=4 => [[1, 0], [0, 1], [-1, 0], [0, -1]][at % 4],
-            _ => circle[4 * at + 2].map(|part| (part * (clearance - 2) as f32).round() as i8),
-        });
-    }
+    let jumps = [0, 1].map(|diagonals| {
+        let mut jumps = Box::new([[[0; 2]; ANGLES]; 256]);
+        for (clearance, moves) in jumps.iter_mut().enumerate().take((COARSE << SHIFT) as usize) {
+            *moves = std::array::from_fn(|at| match clearance {
+                ..=4 => steps(at, clearance.saturating_sub(1 + diagonals).max(1)),
+                _ => circle[4 * at + 2].map(|part| (part * (clearance - 2) as f32).round() as i8),
+            });
+        }
+        jumps
+    });
     (circle, jumps)
 });
+
+/// Where some steps along the axes end, with two bits to choose each.
+fn steps(bits: usize, count: usize) -> [i8; 2] {
+    let ways = (0..count).map(|step| [[1, 0], [0, 1], [-1, 0], [0, -1]][bits >> (2 * step) & 3]);
+    ways.fold([0, 0], |[x, y], [dx, dy]| [x + dx, y + dy])
+}
