@@ -55,10 +55,10 @@ def output_of(*command: str | Path) -> Any:
     return json.loads(subprocess.check_output(command))
 
 
-def time_box(name: str, device: str) -> tuple[float, float]:
+def time_box(name: str, device: str, *prefix: str) -> tuple[float, float]:
     """The median seconds, and the check figure."""
     command = (ORBIUM, "run", HERE / "workloads.md", "--box", name, "--device", device, "--json")
-    runs = [output_of(*command)["boxes"][0] for _ in range(RUNS)]
+    runs = [output_of(*prefix, *command)["boxes"][0] for _ in range(RUNS)]
     return statistics.median(run["timings"]["run"] for run in runs), runs[0]["measures"]["figure"]
 
 
@@ -74,15 +74,14 @@ def simulation(name: str, quick: bool, device: str) -> Row:
 
 def baseline(names: list[str]) -> Iterator[Row]:
     for name in names:
-        command = (ORBIUM, "run", HERE / "workloads.md", "--box", name, "--json")
-        best, plain = (
-            output_of(*prefix, *command)["boxes"][0]
-            for prefix in ((), ("env", "ORBIUM_BASELINE=1"))
-        )
-        if plain["measures"] != best["measures"]:
-            sys.exit(f"{name}: the baseline instructions give another figure")
-        seconds = plain["timings"]["run"]
-        yield Row(name, seconds, note=f"{seconds / best['timings']['run']:.1f}x the usual time")
+        seconds, figure = time_box(name, "cpu")
+        notes = []
+        for label, value in (("AVX2", "avx2"), ("the baseline", "1")):
+            slower, same = time_box(name, "cpu", "env", f"ORBIUM_BASELINE={value}")
+            if same != figure:
+                sys.exit(f"{name}: {label} gives another figure")
+            notes.append(f"{slower / seconds:.1f}x that on {label}")
+        yield Row(name, seconds, note=", ".join(notes))
 
 
 def bandwidth() -> Row:
