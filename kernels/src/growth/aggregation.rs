@@ -181,12 +181,13 @@ static STAMPS: LazyLock<[Stamp; 3]> = LazyLock::new(|| {
     })
 });
 
+type Circle = [[f32; 2]; 4 * ANGLES];
 type Jumps = [[[i8; 2]; ANGLES]; 256];
 
 /// Points round the unit circle, and for each clearance, the moves that cannot pass the cluster: with four
 /// neighbours, and with eight.
-static JUMPS: LazyLock<([[f32; 2]; 4 * ANGLES], [Box<Jumps>; 2])> = LazyLock::new(|| {
-    let circle: [_; 4 * ANGLES] = std::array::from_fn(|at| {
+static JUMPS: LazyLock<(Circle, [Box<Jumps>; 2])> = LazyLock::new(|| {
+    let circle: Circle = std::array::from_fn(|at| {
         let (sin, cos) =
             libm::sincosf(std::f32::consts::TAU * (at as f32 + 0.5) / (4 * ANGLES) as f32);
         [cos, sin]
